@@ -1,0 +1,23 @@
+"""The typed vocabulary that the stages exchange."""
+
+from askback.acts.act import DONTCARE, TASK, Act, Acts, Item, Kind, act
+from askback.acts.heard import Hypothesis, Reading
+from askback.acts.notation import format_acts, parse_acts
+from askback.acts.window import DAY, Window, format_clock
+
+__all__ = [
+    "DAY",
+    "DONTCARE",
+    "TASK",
+    "Act",
+    "Acts",
+    "Hypothesis",
+    "Item",
+    "Kind",
+    "Reading",
+    "Window",
+    "act",
+    "format_acts",
+    "format_clock",
+    "parse_acts",
+]

@@ -1,0 +1,1 @@
+"""The domain file, its values, and the sources of data behind it."""

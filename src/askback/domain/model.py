@@ -1,0 +1,91 @@
+"""A loaded domain: what the stages know about the agent's slots and tasks."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TypeAlias
+
+from askback.acts import Acts
+from askback.domain.effect import Effect, Outcome
+from askback.domain.source import Source
+
+Words: TypeAlias = Mapping[str, tuple[str, ...]]  # By language code. Replies use the first.
+
+
+class SlotType(StrEnum):
+    PLACE = "place"  # A station or town.
+    CHOICE = "choice"  # A property that many rows share: a cuisine, a size.
+    NAME = "name"  # Picks out one row. Understood, but never asked for in a search.
+    DATE = "date"
+    TIME = "time"
+    NUMBER = "number"
+
+
+class Role(StrEnum):
+    ORIGIN = "origin"
+    DESTINATION = "destination"
+    DEPART = "depart"
+    ARRIVE = "arrive"
+
+
+class TaskKind(StrEnum):
+    TIMETABLE = "timetable"
+    SEARCH = "search"
+    FORM = "form"
+
+
+class Need(StrEnum):
+    OPTIONAL = "optional"  # Used if the caller gives it; otherwise not asked for.
+    NARROWING = "narrowing"  # Worth asking for while many rows match; may be "don't care".
+    REQUIRED = "required"
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    name: str
+    type: SlotType
+    role: Role | None = None
+    words: Words = field(default_factory=dict)  # What people call it: "part of town", "tickets".
+    catalog: str | None = None  # The name of its catalog, for a place, choice or name.
+    minimum: int = 0
+    maximum: int = 9999
+    default: str | None = None  # What a form uses, and recaps, if the caller gives nothing.
+    resets: tuple[str, ...] = ()  # Slots whose values lapse when this one changes.
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """Something that callers can ask about an offered row; its name is a key of the row."""
+
+    name: str
+    words: Words = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    name: str
+    kind: TaskKind
+    slots: Mapping[str, Need]  # In the order in which to ask.
+    words: Words = field(default_factory=dict)  # How callers ask for it: "book", "order a pizza".
+    noun: Words = field(default_factory=dict)  # One row and several: ("train", "trains").
+    source: Source | None = None  # For a timetable or a search.
+    key: str | None = None  # The field that names a row.
+    fields: tuple[Field, ...] = ()
+    after: str | None = None  # For a form: the task whose accepted row it acts on.
+    run: Callable[[Effect], Outcome] | None = None  # For a form. Never raises, and has a deadline.
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A sentence from the domain file: `I fancy {food}`, with any acts besides its slots."""
+
+    language: str
+    text: str
+    acts: Acts = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reward:
+    success: float = 20.0
+    turn: float = -1.0
+    max_turns: int = 25

@@ -1,0 +1,55 @@
+"""Everything that a reply is worded from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Protocol
+
+from askback.acts import Acts
+from askback.domain.effect import Outcome
+from askback.domain.source import Found, Gap, Row
+
+
+class Cue(StrEnum):
+    """What in the caller's turn the reply acknowledges first."""
+
+    SILENCE = "silence"  # With repeat() and the question again, or with bye() the third time.
+    HELP = "help"  # Say what the agent can do, and what the caller may answer.
+    RESTART = "restart"
+    THANKS = "thanks"
+    DISPUTE = "dispute"  # A bare no to several values: ask() means "what should I change?".
+    STUCK = "stuck"  # With handover(): the agent gives up; the caller did not ask for it.
+    ANOTHER = "another"  # A yes to more(): ask() means "what else?".
+    DROPPED = "dropped"  # The caller backed out of a form, and nothing was done.
+
+
+class Step(StrEnum):
+    """How the offered row was reached."""
+
+    BEST = "best"  # A new search: say how many rows match.
+    NEXT = "next"
+    PREVIOUS = "previous"
+    FIRST = "first"  # Of the day.
+    LAST = "last"
+    PICKED = "picked"  # "The second one", or the same row again.
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    acts: Acts
+    task: str
+    now: datetime  # Naive local time at the data.
+    values: Mapping[str, str] = field(default_factory=dict)  # That an answer rests on.
+    row: Row | None = None  # That offer, inform, or a form's recap and commit, speak of.
+    found: Found | None = None  # The search behind an offer or a nomatch.
+    step: Step = Step.BEST
+    gap: Gap | None = None  # With nomatch.
+    checked: Mapping[str, bool] = field(default_factory=dict)  # Answers to check(), by field.
+    cue: Cue | None = None
+    attempt: int = 0  # How often this question was asked before without success.
+    outcome: Outcome | None = None  # Of a commit.
+
+
+class Generator(Protocol):
+    def say(self, message: Message) -> str: ...

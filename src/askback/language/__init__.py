@@ -1,0 +1,1 @@
+"""English and Spanish: phrases, dates, numbers, sounds and prompts."""

@@ -1,0 +1,1 @@
+"""Numerical machinery that the stages share."""

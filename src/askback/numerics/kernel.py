@@ -1,0 +1,67 @@
+"""Compile a function with Numba, and cache it where no stale copy can be found.
+
+Numba checks only the file that a kernel is in, so it misses an edit to a kernel or a constant
+that was inlined from another. The cache folder is therefore named by a hash of every file that
+imports this module. Keep the constants that kernels read in such files.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+Floats: TypeAlias = NDArray[np.float32]
+Doubles: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int32]
+Flags: TypeAlias = NDArray[np.bool_]
+# Kernels read the fields of a structured array as attributes, which NumPy's types cannot express.
+Record: TypeAlias = Any
+Records: TypeAlias = Any
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+
+def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """A compiled function that Python may call. It releases the interpreter lock."""
+    # Numba reads the setting while it decorates; the program's own kernels keep theirs.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    try:
+        return _compiled(function, cache=True, nogil=True)
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def subkernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """A compiled function that only kernels may call, which makes it quicker to compile."""
+    return _compiled(function, no_cpython_wrapper=True)
+
+
+def record(**fields: Any) -> np.dtype[np.void]:
+    """The type of a structured array; a field is a type, or a type and a length."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+@cache
+def cache_folder() -> Path:
+    digest = hashlib.sha256(numba.__version__.encode())
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        source = path.read_bytes()
+        if b"askback.numerics.kernel" in source:
+            digest.update(source)
+    root = Path(os.environ.get("ASKBACK_CACHE") or user_cache_path("askback"))
+    return root / "kernels" / digest.hexdigest()[:16]
+
+
+def _compiled(function: Callable[_P, _R], **options: bool) -> Callable[_P, _R]:
+    # Reordering sums lets loops vectorise; infinities keep their meaning, for log space.
+    fastmath = {"reassoc", "contract", "nsz", "arcp"}
+    compile_ = numba.njit(fastmath=fastmath, error_model="numpy", no_cfunc_wrapper=True, **options)
+    return cast(Callable[_P, _R], compile_(function))

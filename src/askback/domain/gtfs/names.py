@@ -1,0 +1,86 @@
+"""What people call a stop: the feed's name without its boilerplate."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from askback.language.tokens import fold
+
+PARTICLES = frozenset(
+    [
+        "de",
+        "del",
+        "la",
+        "las",
+        "los",
+        "el",
+        "les",
+        "y",
+        "i",
+        "do",
+        "da",
+        "dos",
+        "en",
+        "of",
+        "on",
+        "upon",
+        "the",
+        "and",
+        "in",
+    ]
+)
+
+_HALT = re.compile(r"\s*\((?:apd|apt|cgd)(?:-\w+)?\.?\)", re.IGNORECASE)
+_STATION = re.compile(r"(?<=\S)(?: (?:railway|rail|train))? station$", re.IGNORECASE)
+_HAIL = re.compile(r" ?- ?hail (?:and|&) ride(?: location)?", re.IGNORECASE)
+_SIGN = re.compile(r"(?: ?- ?| )[A-Z]\d{1,3}(?:/[A-Z]\d{1,3})*(?=$| \()")
+_SECOND_NAME = re.compile(r"(?<=\w{3})/(?=\w{3})")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def recase(name: str) -> str:
+    """Ordinary capitals and spacing. Short words in capitals, such as "AV", may be initials."""
+    name = " ".join(name.split())
+    shouted = name.isupper() and any(len(word) > 3 for word in _WORD.findall(name))
+
+    def recase_word(match: re.Match[str]) -> str:
+        word, before = match[0], name[: match.start()]
+        inside = before.endswith(" ") and before[-2].isalpha() and match.end() < len(name)
+        if inside and word.lower() in PARTICLES and (shouted or _follows_particle(word, before)):
+            return word.lower()
+        if shouted and word.isalpha():
+            return word.lower() if word == "S" and before.endswith("'") else word.capitalize()
+        return word[0].upper() + word[1:] if before.endswith("/") and len(word) > 4 else word
+
+    return _WORD.sub(recase_word, name)
+
+
+def _follows_particle(word: str, before: str) -> bool:
+    return word in ("Y", "Do", "Dos") or before.endswith(" de ")
+
+
+class Namer:
+    """Learns a feed's boilerplate from all of its names."""
+
+    def __init__(self, names: Collection[str], agency: str, local: bool) -> None:
+        self._local = local
+        endings = Counter(_STATION.sub("", recase(name)).split()[-1] for name in names)
+        brand, count = endings.most_common(1)[0]
+        branded = 2 * count > len(names) and fold(brand) in fold(agency).split()
+        self._brand = f" {brand}" if branded else None
+        self._all_stations = 2 * sum(bool(_STATION.search(name)) for name in names) > len(names)
+
+    def tidy(self, name: str) -> str:
+        """Without the words that tell no stop from another."""
+        name = recase(_HALT.sub("", name) or name)
+        plain = _STATION.sub("", name)
+        if self._brand and plain.endswith(self._brand):
+            return plain.removesuffix(self._brand)
+        return plain if self._all_stations else name
+
+    def forms(self, name: str) -> list[str]:
+        """The shortest name, without even a sign's code; then any in a second language."""
+        name = self.tidy(name)
+        if self._local:  # In a town, a slash joins the streets of a corner.
+            return [_SIGN.sub("", _HAIL.sub("", name)) or name]
+        return _SECOND_NAME.split(name)

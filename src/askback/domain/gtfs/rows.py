@@ -1,0 +1,83 @@
+"""Journeys as the rows that replies speak of."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, overload
+from zoneinfo import ZoneInfo
+
+from askback.domain.gtfs.fares import Stretch, price
+from askback.domain.gtfs.index import Index
+from askback.domain.gtfs.planner import Journey, Ride
+from askback.domain.source import Row
+
+_NOT_STEP_FREE = 2
+
+
+class Rows(Sequence[Row]):
+    """Describes a journey only when it is asked for."""
+
+    def __init__(self, index: Index, journeys: Sequence[Journey]) -> None:
+        self._index, self._journeys = index, journeys
+
+    def __len__(self) -> int:
+        return len(self._journeys)
+
+    @overload
+    def __getitem__(self, position: int) -> Row: ...
+    @overload
+    def __getitem__(self, position: slice) -> Sequence[Row]: ...
+    def __getitem__(self, position: int | slice) -> Row | Sequence[Row]:
+        if isinstance(position, slice):
+            return Rows(self._index, self._journeys[position])
+        return _describe(self._index, self._journeys[position].rides)
+
+
+def _describe(index: Index, rides: Sequence[Ride]) -> dict[str, Any]:
+    first, last = rides[0], rides[-1]
+    origin = index.stops[first.pattern.stops[first.board]]
+    destination = index.stops[last.pattern.stops[last.alight]]
+    departs = datetime.fromtimestamp(first.departs, ZoneInfo(origin.timezone))
+    arrives = datetime.fromtimestamp(last.arrives, ZoneInfo(destination.timezone))
+    row: dict[str, Any] = {
+        "origin": origin.name,
+        "destination": destination.name,
+        "date": departs.date().isoformat(),
+        "departs": departs.time().isoformat("minutes"),
+        "arrives": arrives.time().isoformat("minutes"),
+        "duration": last.arrives // 60 - first.departs // 60,
+        "changes": len(rides) - 1,
+    }
+    if cost := price([_stretch(index, ride) for ride in rides], index.fares):
+        row["price"], row["currency"] = cost
+    if len(rides) == 1:
+        label = index.label(first.trip.label)
+        barred = _NOT_STEP_FREE in (origin.step_free, destination.step_free)
+        details = {
+            "route": first.pattern.route.name,
+            "number": label.number,
+            "headsign": (label.signs and label.signs[first.board]) or label.headsign,
+            "vehicle": first.pattern.route.vehicle,
+            "services": [key for key in label.services if not (barred and key == "wheelchair")],
+            "estimated": first.board in label.guessed or first.alight in label.guessed,
+        }
+    else:
+        one, other = legs = [_describe(index, [ride]) for ride in rides]
+        # Only what is true of the whole journey.
+        details = {
+            key: one.get(key) == other.get(key) and one.get(key) for key in ("route", "vehicle")
+        }
+        details |= {
+            "services": [
+                key for key in one.get("services", ()) if key in other.get("services", ())
+            ],
+            "estimated": "estimated" in one or "estimated" in other,
+            "legs": legs,
+        }
+    details["platform"] = origin.code
+    details["arrival_date"] = arrives.date() != departs.date() and arrives.date().isoformat()
+    return row | {key: value for key, value in details.items() if value}
+
+
+def _stretch(index: Index, ride: Ride) -> Stretch:
+    stops = ride.pattern.stops[ride.board : ride.alight + 1]
+    return Stretch(ride.pattern.route, [index.stops[s].fare_zone for s in stops], ride.departs)

@@ -1,0 +1,164 @@
+"""A timetable's rows in words."""
+
+from askback.acts import DONTCARE
+from askback.domain.source import Row
+from askback.generate.message import Message, Step
+from askback.generate.phrases import Phrases, read_date
+
+_JOURNEY = ("origin", "destination", "date")
+_KNOWN_BY_ROUTE = ("bus", "tram", "metro")
+
+
+def offer_journey(phrases: Phrases, message: Message, row: Row, values: dict[str, str]) -> str:
+    task, step = phrases.row_task(message), message.step
+    one, many = phrases.nouns(task)
+    count = len(message.found.matching) if message.found else 0
+    is_board = values.get("destination") == DONTCARE or "arrives" not in row
+    today = message.now.date().isoformat()
+    if step is Step.BEST or step in (Step.FIRST, Step.LAST):
+        values = {"date": row.get("date", today), **values}
+    named = [
+        (slot, value)
+        for slot, value in values.items()
+        if value != DONTCARE and (step is Step.BEST or slot not in ("depart", "arrive"))
+    ]
+    search = phrases.items(named, message)
+    if (
+        own := phrases.own(message, "offer", "", {"count": str(count), "values": search})
+    ) is not None:
+        return own
+
+    variant: str = step
+    if step is Step.BEST:
+        variant = _best(values, count, today)
+    leaves = _call(phrases, message, row, "origin", values)
+    if row.get("date", today) != values.get("date", today):
+        leaves = f"{phrases.cell('date', row, message)} {leaves}"
+    parts = {
+        "noun": one,
+        "nouns": many,
+        "count": phrases.sayer.number(count),
+        "values": search,
+        "route": _route(phrases, message, row, is_board, values),
+        "times": phrases.part(
+            "times",
+            ("scheduled" if step is Step.BEST else "plain") + ("_board" if is_board else ""),
+            leaves=leaves,
+            arrives="" if is_board else _call(phrases, message, row, "destination", values),
+        ),
+    }
+    sentences = [phrases.prompts.built_in("journey", (variant,), parts)]
+    if (
+        not row.get("legs")
+        and phrases.vehicle(row.get("vehicle", ""))[0] != one
+        and "vehicle" in row
+    ):
+        fact = phrases.part("journey_fact", "vehicle", value=phrases.cell("vehicle", row, message))
+        sentences.append(phrases.prompts.built_in("inform", (), {"fact": fact}))
+    if change := _change(phrases, message, row):
+        sentences.append(phrases.prompts.built_in("inform", (), {"fact": change}))
+    return " ".join(sentences)
+
+
+def name_journey(phrases: Phrases, message: Message, row: Row) -> str:
+    """ "The 9:15 am train from Leeds to York tomorrow"."""
+    return phrases.part(
+        "journey",
+        noun=_vehicle(phrases, message, row),
+        time=phrases.cell("departs", row, message),
+        values=phrases.items([(slot, row[slot]) for slot in _JOURNEY if slot in row], message),
+    )
+
+
+def journey_fact(phrases: Phrases, message: Message, row: Row, field: str) -> str | None:
+    """The answer to a question about a journey, where it has a wording of its own."""
+    field = {"depart": "departs", "arrive": "arrives"}.get(field, field)
+    if field in phrases.words["services"] and field not in row:
+        variant = "has" if field in row.get("services", ()) else "lacks"
+        return phrases.part("journey_fact", variant, value=phrases.words["services"][field])
+    if row.get(field) is None or not phrases.prompts.has_part("journey_fact", field):
+        return None
+    if field == "changes" and (change := _change(phrases, message, row)):
+        return change
+    variant = field if row[field] or field not in ("changes", "services") else f"no_{field}"
+    if field in ("departs", "arrives"):
+        value = _time(phrases, message, row, field)
+    else:
+        value = phrases.cell(field, row, message)
+    if field == "route" and any(map(str.isdigit, value)):
+        variant = "route_number"
+    return phrases.part("journey_fact", variant, value=value, noun=_vehicle(phrases, message, row))
+
+
+def _best(values: dict[str, str], count: int, today: str) -> str:
+    if count <= 1:
+        return "only" if count else "uncounted"
+    if values.get("depart", DONTCARE) != DONTCARE:
+        return "earliest"
+    if values.get("arrive", DONTCARE) != DONTCARE:
+        return "latest"
+    return "soonest" if values["date"] == today else "earliest"
+
+
+def _vehicle(phrases: Phrases, message: Message, row: Row) -> str:
+    if "vehicle" in row:
+        return phrases.cell("vehicle", row, message)
+    return phrases.nouns(phrases.row_task(message))[0]
+
+
+def _call(phrases: Phrases, message: Message, row: Row, end: str, values: dict[str, str]) -> str:
+    """The time at one end, with the station if the caller named its town."""
+    time = _time(phrases, message, row, "departs" if end == "origin" else "arrives")
+    if end not in row or values.get(end) == row[end]:
+        return time
+    return phrases.part("call", end, station=phrases.cell(end, row, message), time=time)
+
+
+def _time(phrases: Phrases, message: Message, row: Row, field: str) -> str:
+    variant = "estimated" if row.get("estimated") else None
+    time = phrases.part("at", variant, time=phrases.cell(field, row, message))
+    start, end = (read_date(row.get(key, "")) for key in ("date", "arrival_date"))
+    if field == "departs" or not start or not end or start == end:
+        return time
+    variant = "next" if (end - start).days == 1 else None
+    return phrases.part("later_day", variant, time=time, day=phrases.day(str(end), message))
+
+
+def _route(
+    phrases: Phrases, message: Message, row: Row, is_board: bool, values: dict[str, str]
+) -> str:
+    """What to look for on the front of the vehicle, as an aside between commas."""
+    row = row["legs"][0] if row.get("legs") else row
+    vehicle = row.get("vehicle") or getattr(phrases.row_task(message).source, "vehicle", "")
+    parts = []
+    is_wanted = is_board or vehicle in _KNOWN_BY_ROUTE
+    if row.get("route") and is_wanted and values.get("route") != row["route"]:
+        route = phrases.cell("route", row, message)
+        variant = "number" if any(map(str.isdigit, route)) else None
+        parts.append(phrases.part("route", variant, route=route))
+    end = "headsign" if row.get("headsign") else "destination"
+    if is_board and row.get(end, DONTCARE) != DONTCARE:
+        parts.append(phrases.part("heading", place=phrases.cell(end, row, message)))
+    return f", {' '.join(parts)}," if parts else ""
+
+
+def _change(phrases: Phrases, message: Message, row: Row) -> str:
+    if len(row.get("legs", ())) != 2:
+        return ""
+    first, second = row["legs"]
+    station = phrases.cell("destination", first, message)
+    onward = phrases.cell("origin", second, message)
+    vehicles = [_vehicle(phrases, message, leg) for leg in (first, second)]
+    usual = phrases.nouns(phrases.row_task(message))[0]
+    is_usual = vehicles == [usual, usual]
+    return phrases.part(
+        "change",
+        ("same" if station == onward else "walk") + ("" if is_usual else "_mixed"),
+        station=station,
+        onward=onward,
+        arrives=_time(phrases, message, first, "arrives"),
+        leaves=_time(phrases, message, second, "departs"),
+        first=vehicles[0],
+        noun=vehicles[1],
+        route=_route(phrases, message, second, False, {}),
+    )

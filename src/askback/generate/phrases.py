@@ -1,0 +1,261 @@
+"""Slots, values and tasks as pieces of a sentence."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any, NamedTuple
+
+from askback.acts import DONTCARE, TASK, Kind, Window
+from askback.domain.domain import Domain
+from askback.domain.model import Role, SlotType, Task, TaskKind, Words
+from askback.generate.keys import KEYS
+from askback.generate.message import Message
+from askback.generate.prompts import Prompts, fill_own
+from askback.language.language import load_language
+from askback.language.saying import Sayer
+
+LISTED = (SlotType.PLACE, SlotType.CHOICE, SlotType.NAME)
+_STATING = (Kind.RECAP, Kind.COMMIT, Kind.NOMATCH, Kind.IMPLICIT)
+
+
+class Label(NamedTuple):
+    """What a slot or field is called."""
+
+    text: str
+    singular: str | None  # Set just when the text is a plural, such as "passengers".
+    variants: tuple[str, ...]  # Of a wording that may suit it, the narrowest first.
+    type: SlotType | None
+    is_adjective: bool  # "Vegetarian", as against "parking".
+
+
+class Phrases:
+    def __init__(self, domain: Domain, language: str) -> None:
+        self.domain = domain
+        self.language = language
+        self.prompts = Prompts(domain, language)
+        self.sayer = Sayer(load_language(language))
+        self.part = self.prompts.part
+        self.words = self.prompts.words
+        fields = {f.name: f.words for task in domain.tasks.values() for f in task.fields}
+        self._labels = {
+            name: self._make_label(name, fields.get(name, {})) for name in (*fields, *domain.slots)
+        }
+
+    def sentence(
+        self, message: Message, key: str, /, *variants: str | None, about: str = "", **values: str
+    ) -> str:
+        """The user's prompt if there is one, or else the language's."""
+        own = self.own(message, key, about, values)
+        return self.prompts.built_in(key, variants, values) if own is None else own
+
+    def own(self, message: Message, key: str, about: str, values: Mapping[str, str]) -> str | None:
+        for template in self.prompts.own(key, (about or message.task,)):
+            known = {name: self._lookup(name, message) for name in template[1::2]}
+            known |= {name: values[name] for name in KEYS[key].placeholders if name in values}
+            if (text := fill_own(template, known)) is not None:
+                return text
+        return None
+
+    def task(self, message: Message) -> Task:
+        return self.domain.tasks.get(message.task) or next(iter(self.domain.tasks.values()))
+
+    @staticmethod
+    def assumed(message: Message) -> dict[str, str]:
+        """Every value that the answer rests on."""
+        return {**(message.found.assumed if message.found else {}), **message.values}
+
+    def label(self, name: str) -> Label:
+        return self._labels.get(name) or self._make_label(name, {})
+
+    def nouns(self, task: Task) -> tuple[str, str]:
+        """What one of a task's rows is called, and several."""
+        if own := task.noun.get(self.language):
+            return own[0], own[1] if len(own) > 1 else self.words["row"][1]
+        if task.kind is TaskKind.TIMETABLE:
+            return self.vehicle(getattr(task.source, "vehicle", ""))
+        return self.words["row"][0], self.words["row"][1]
+
+    def vehicle(self, name: str) -> tuple[str, str]:
+        one, many = self.words["vehicles"].get(name) or self.words["vehicles"]["service"]
+        return one, many
+
+    def purpose(self, name: str) -> str:
+        """What a task does, as a verb phrase."""
+        task = self.domain.tasks.get(name)
+        if task is None:
+            return name
+        if words := task.words.get(self.language):
+            return words[0]
+        one, many = self.nouns(task)
+        return self.part("purpose", task.kind, noun=one, nouns=many, name=name.replace("_", " "))
+
+    def truth(self, value: object) -> str | None:
+        """`yes` or `no`, for a cell that holds one of them."""
+        text = str(value).casefold()
+        return next((key for key in ("yes", "no") if text in self.words[key]), None)
+
+    def value(self, slot: str, value: str, message: Message) -> str:
+        """A canonical value on its own. One that cannot be read is said as it is."""
+        if slot == TASK:
+            return self.purpose(value)
+        kind = self.label(slot).type
+        if kind in LISTED:
+            entry = self.domain.catalog(slot).find(value)
+            return entry.say(self.language) if entry else value
+        if kind is SlotType.DATE:
+            return self.day(value, message)
+        if kind is SlotType.TIME and (window := Window.parse(value)):
+            return self.sayer.window(window.in_role(self.domain.slots[slot].role))
+        return value
+
+    def day(self, text: str, message: Message) -> str:
+        day = read_date(text)
+        return self.sayer.date(day, message.now.date()) if day else text
+
+    def bare_day(self, text: str, today: date | None = None) -> str:
+        day = read_date(text)
+        return self.sayer.bare_date(day, today) if day else text
+
+    def clock(self, text: str) -> str:
+        window = Window.parse(text)
+        return text if window is None or window.start is None else self.sayer.time(window.start)
+
+    def cell(self, name: str, row: Mapping[str, Any], message: Message) -> str:
+        """A row's value. Only a timetable's are reworded: a table's cells are the user's text."""
+        cell = row[name]
+        if "departs" in row and self._has_journeys(message):
+            match name, cell:
+                case "departs" | "arrives", str():
+                    return self.clock(cell)
+                case "date" | "arrival_date", str():
+                    return self.day(cell, message)
+                case "duration", int():
+                    return self.sayer.duration(cell)
+                case "price", int() | float() if row.get("currency"):
+                    return self.sayer.price(cell, row["currency"])
+                case "vehicle", str():
+                    return self.vehicle(cell)[0]
+                case "services", list() | tuple():
+                    return self.sayer.join([self.words["services"].get(key, key) for key in cell])
+                case "headsign", str() if "destination" in self.domain.slots:
+                    return self.value("destination", cell, message)
+        if isinstance(cell, bool):
+            return str(self.words["yes" if cell else "no"][0])
+        if isinstance(cell, list | tuple):
+            return self.sayer.join([str(member) for member in cell])
+        is_listed = self.label(name).type in LISTED
+        return self.value(name, str(cell), message) if is_listed else str(cell)
+
+    def row_task(self, message: Message) -> Task:
+        """The task that the message's row came from."""
+        task = self.task(message)
+        return self.domain.tasks.get(task.after or "", task)
+
+    def item(self, slot: str, value: str | None, message: Message, form: str = "item") -> str:
+        """A value with enough around it to show its slot: "from Leeds", "Thai food"."""
+        label = self.label(slot)
+        if value is None:
+            return label.text
+        if value == DONTCARE:
+            return self.part(f"{form}_dontcare", *label.variants, slot=label.text)
+        said, name = self.value(slot, value, message), label.text
+        variants = label.variants
+        if slot == TASK:
+            variants = (TASK,)
+        elif label.type in (SlotType.CHOICE, None) and (truth := self.truth(value)):
+            variants = (f"{truth}_adjective" if label.is_adjective else truth,)
+        elif label.type is SlotType.NUMBER and label.singular:
+            variants, name = ("counted",), label.singular if value == "1" else name
+        elif label.type is SlotType.CHOICE and name.casefold() in said.casefold().split():
+            variants = ("whole",)  # Not "first class class".
+        return self.part(form, *variants, slot=name, value=said)
+
+    def items(self, items: Iterable[tuple[str, str | None]], message: Message) -> str:
+        """Values in a row: "from Leeds to York tomorrow, 2 passengers"."""
+        text, previous = "", ""
+        for slot, value in self._in_order(items):
+            role = self._role(slot)
+            runs_on = (previous, role) in _RUN_ON
+            text += (" " if runs_on else ", " if text else "") + self.item(slot, value, message)
+            previous = role
+        return text
+
+    def qualities(self, values: Mapping[str, str], message: Message) -> str:
+        """Values that follow a noun: "with Thai food and parking in the north area"."""
+        lead = self.words["with"]
+        said = [self.item(slot, value, message, "quality") for slot, value in values.items()]
+        having = [text.removeprefix(lead) for text in said if text.startswith(lead)]
+        others = [text for text in said if not text.startswith(lead)]
+        groups = [lead + self.sayer.join(having)] if having else []
+        return " ".join([*groups, ", ".join(others)]).strip()
+
+    def _lookup(self, name: str, message: Message) -> str | None:
+        """A column of the row, or else a slot. A form's own slots come before its row."""
+        task, row = self.task(message), message.row or {}
+        if row.get(name) is not None and not (task.kind is TaskKind.FORM and name in task.slots):
+            return self.cell(name, row, message)
+        given = {s: v for act in message.acts if act.kind in _STATING for s, v in act.items if v}
+        value = (self.assumed(message) | given).get(name, DONTCARE)
+        return None if value == DONTCARE else self.value(name, value, message)
+
+    def _has_journeys(self, message: Message) -> bool:
+        return self.row_task(message).kind is TaskKind.TIMETABLE
+
+    def _role(self, slot: str) -> str:
+        known = self.domain.slots.get(slot)
+        return (known.role or known.type) if known else slot
+
+    def _in_order(self, items: Iterable[tuple[str, str | None]]) -> list[tuple[str, str | None]]:
+        return sorted(items, key=lambda item: _ORDER.get(self._role(item[0]), len(_ORDER)))
+
+    def _make_label(self, name: str, field_words: Words) -> Label:
+        slot = self.domain.slots.get(name)
+        own = (slot.words.get(self.language) if slot else None) or field_words.get(self.language)
+        text = own[0] if own else name.replace("_", " ").replace(".", " ")
+        text = self.words["labels"].get(text.casefold(), text) if text == name or not own else text
+        for prefix in self.words["prefixes"]:
+            text = text.removeprefix(prefix)
+        variants = (slot.role, f"={text.casefold()}", slot.type) if slot else (f"={text}",)
+        return Label(
+            text,
+            self._singular(text),
+            tuple(str(variant) for variant in variants if variant),
+            slot.type if slot else None,
+            text.casefold().endswith(tuple(self.words["adjectives"])),
+        )
+
+    def _singular(self, text: str) -> str | None:
+        words = text.split(" ")
+        head = self.words["head"]
+        for plural, singular in self.words["plurals"]:
+            if words[head].endswith(plural):
+                words[head] = words[head].removesuffix(plural) + singular
+                return " ".join(words) if plural != singular else None
+        return None
+
+
+_ORDER: Mapping[str, int] = {
+    role: position
+    for position, role in enumerate(
+        (
+            TASK,
+            Role.ORIGIN,
+            Role.DESTINATION,
+            SlotType.DATE,
+            Role.DEPART,
+            Role.ARRIVE,
+            SlotType.TIME,
+        )
+    )
+}
+_RUN_ON = {
+    (Role.ORIGIN, Role.DESTINATION),
+    (Role.DESTINATION, SlotType.DATE),
+    (SlotType.DATE, SlotType.TIME),
+}
+
+
+def read_date(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        return None

@@ -1,0 +1,144 @@
+"""A language's wordings, with the user's own prompts laid over them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from askback.acts import TASK
+from askback.domain.domain import Domain
+from askback.errors import DomainError
+from askback.generate.keys import KEYS, Scope
+from askback.language.language import load_language
+
+Template: TypeAlias = tuple[str, ...]  # Text at the even positions, placeholders at the odd.
+
+_BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\})")
+_OPENING = re.compile(r"\A(\W*)(\w+)")
+_STOPS = (".", "!", "?", "…")
+_DEFAULT = "any"
+
+
+class Prompts:
+    """Fills each template in one pass, so that nothing in a value is ever read as a template."""
+
+    def __init__(self, domain: Domain, language: str) -> None:
+        data = load_language(language).data("prompts")
+        self.words: Mapping[str, Any] = data["words"]
+        self._sentences = _compile_all(data["say"])
+        self._parts = _compile_all(data["part"])
+        checked = {code: dict(_own_prompts(domain, code)) for code in domain.prompts}
+        self._own = checked.get(language, {})
+
+    def part(self, key: str, /, *variants: str | None, **values: str) -> str:
+        """A piece of a sentence, in the first of the variants that the language has."""
+        return _fill(_choose(self._parts[key], variants), values)
+
+    def has_part(self, key: str, variant: str) -> bool:
+        return variant in self._parts[key]
+
+    def built_in(self, key: str, variants: Sequence[str | None], values: Mapping[str, str]) -> str:
+        return _capitalise(_fill(_choose(self._sentences[key], variants), values))
+
+    def own(self, key: str, names: Sequence[str]) -> Iterator[Template]:
+        """The user's prompts for a key, the narrowest first."""
+        if self._own:
+            for candidate in (*(f"{key}.{name}" for name in names), key):
+                if candidate in self._own:
+                    yield self._own[candidate]
+
+
+def fill_own(template: Template, values: Mapping[str, str | None]) -> str | None:
+    """The user's prompt, or None if it needs a value that is missing."""
+    known = {name: value for name, value in values.items() if value is not None}
+    if not all(name in known for name in template[1::2]):
+        return None
+    text = _fill(template, known)
+    return text if template[0] else _capitalise(text)
+
+
+def end_sentence(text: str) -> str:
+    text = text.strip()
+    return text if not text or text.endswith(_STOPS) else f"{text}."
+
+
+def _choose(wordings: Mapping[str, Template], variants: Sequence[str | None]) -> Template:
+    for variant in variants:
+        if variant in wordings:
+            return wordings[variant]
+    return wordings[_DEFAULT]
+
+
+def _fill(template: Template, values: Mapping[str, str]) -> str:
+    text = template[0]
+    for position in range(1, len(template), 2):
+        value, following = values[template[position]], template[position + 1]
+        if not value and following[:1] in " ,.?:":
+            text = text.removesuffix(" ").removesuffix(",")  # An empty part leaves no gap.
+        elif value.endswith(_STOPS):
+            following = following.removeprefix(".")
+        text += value + following
+    return text.strip()
+
+
+def _capitalise(text: str) -> str:
+    opening = _OPENING.match(text)
+    if opening is None or not opening[2].islower() or opening[1].strip("¿¡"):
+        return text  # "eBay" and "<b>" stay as they were written.
+    start = opening.start(2)
+    return text[:start] + text[start].upper() + text[start + 1 :]
+
+
+def _compile(text: str) -> Template:
+    pieces = [""]
+    for position, piece in enumerate(_BRACES.split(text)):
+        if position % 2 == 0:
+            pieces[-1] += piece
+        elif piece in ("{{", "}}"):
+            pieces[-1] += piece[0]
+        else:
+            pieces += [piece[1:-1].strip(), ""]
+    return tuple(pieces)
+
+
+def _compile_all(table: Mapping[str, Any]) -> dict[str, dict[str, Template]]:
+    """Each key has one wording, or a table of variants; `a|b` names two variants at once."""
+    return {
+        key: {
+            variant: _compile(text)
+            for names, text in (entry if isinstance(entry, dict) else {_DEFAULT: entry}).items()
+            for variant in names.split("|")
+        }
+        for key, entry in table.items()
+    }
+
+
+def _own_prompts(domain: Domain, language: str) -> Iterator[tuple[str, Template]]:
+    slots = list(domain.slots)
+    fields = [field.name for task in domain.tasks.values() for field in task.fields]
+    keys = [task.key for task in domain.tasks.values() if task.key]
+    columns = list(dict.fromkeys(slots + keys + fields))
+    scopes = {Scope.TASK: list(domain.tasks), Scope.SLOT: [*slots, TASK], Scope.FIELD: columns}
+    for name, text in domain.prompts[language].items():
+        key, dot, target = name.partition(".")
+        place = f"{_where(domain, language, name)}prompts for {language}"
+        if key not in KEYS:
+            raise DomainError(f"{place}: no prompt {name!r}; choose from {', '.join(KEYS)}")
+        scope, placeholders, has_values = KEYS[key]
+        if dot and target not in scopes[scope]:
+            valid = ", ".join([key, *(f"{key}.{known}" for known in scopes[scope])])
+            raise DomainError(f"{place}: {name!r} names no {scope}; choose from {valid}")
+        allowed = [*placeholders, *(columns if has_values else ())]
+        template = _compile(text)
+        for placeholder in template[1::2]:
+            if placeholder not in allowed:
+                valid = ", ".join(f"{{{known}}}" for known in dict.fromkeys(allowed))
+                remedy = f"choose from {valid}" if valid else "it takes none"
+                raise DomainError(
+                    f"{place}: {name!r} has no placeholder {{{placeholder}}}; {remedy}"
+                    " (write {{ and }} for plain braces)"
+                )
+        yield name, template
+
+
+def _where(domain: Domain, language: str, name: str) -> str:
+    return ""

@@ -1,0 +1,149 @@
+"""The agent's questions."""
+
+import heapq
+from functools import lru_cache
+
+from askback.acts import DONTCARE, TASK, Item
+from askback.domain.catalog import Catalog, Entry
+from askback.domain.model import Need, SlotType, TaskKind
+from askback.generate.journeys import name_journey
+from askback.generate.message import Cue, Message
+from askback.generate.phrases import LISTED, Phrases
+
+MAX_OPTIONS = 6  # More than a listener can keep in mind.
+EXAMPLES = 3
+
+
+def request(phrases: Phrases, message: Message, slot: str) -> str:
+    """Ask for a value; reword after one failure, and change tack after two."""
+    label = phrases.label(slot)
+    variants = label.variants
+    if slot == TASK:
+        variants = (TASK,)
+    elif label.type is SlotType.NUMBER and label.singular:
+        variants = ("counted",)
+    elif label.type is SlotType.CHOICE and _is_yes_or_no(phrases, slot):
+        variants = ("adjective" if label.is_adjective else "feature",)
+    options, is_whole = _options(phrases, slot)
+    values = {"slot": label.text, "options": options}
+    question = phrases.own(message, "request", slot, values)
+    if question is None:
+        key = "request_again" if message.attempt else "request"
+        question = phrases.prompts.built_in(key, variants, values)
+    if slot == TASK or not (message.attempt or message.cue is Cue.HELP):
+        return question
+    return f"{question} {_hint(phrases, message, slot, values, is_whole)}".strip()
+
+
+def confirm(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
+    if len(items) == 1 and items[0].slot == TASK and (name := items[0].value):
+        task = phrases.purpose(name)
+        verb = f"={task.partition(' ')[0]}" if message.row else None
+        question = phrases.sentence(message, "propose", verb, about=name, task=task)
+    else:
+        question = phrases.sentence(
+            message,
+            "confirm",
+            "again" if message.attempt else None,
+            about=items[0].slot if len(items) == 1 else "",
+            values=phrases.items(items, message),
+        )
+    return _with_yes_or_no(phrases, message, question)
+
+
+def select(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
+    slot = items[0].slot
+    choices = phrases.sayer.join([phrases.item(*item, message) for item in items], "or")
+    variant = TASK if slot == TASK else "again" if message.attempt else None
+    return phrases.sentence(message, "select", variant, about=slot, values=choices)
+
+
+def recap(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
+    task, row = phrases.task(message), message.row
+    named = ""
+    if row and task.kind is TaskKind.FORM:
+        source = phrases.row_task(message)
+        if source.kind is TaskKind.TIMETABLE and "departs" in row:
+            named = name_journey(phrases, message, row)
+        elif source.key and source.key in row:
+            named = phrases.cell(source.key, row, message)
+        if named:
+            items = tuple(i for i in items if i.slot in task.slots or i.slot not in row)
+    rest = phrases.items([item for item in items if item.slot != TASK], message)
+    values = ", ".join(filter(None, (named, rest))) or phrases.purpose(task.name)
+    verb = f"={phrases.purpose(task.name).partition(' ')[0]}"
+    variants = (verb, TaskKind.FORM) if task.kind is TaskKind.FORM else ()
+    question = phrases.sentence(message, "recap", *variants, values=values)
+    return _with_yes_or_no(phrases, message, question)
+
+
+def relax(phrases: Phrases, message: Message, slot: str) -> str:
+    label = phrases.label(slot)
+    proposal = message.found.relaxations.get(slot, {}) if message.found else {}
+    proposed = [item for item in proposal.items() if item[1] != DONTCARE]
+    variants = ("proposal",) if proposed else label.variants
+    if not proposed and label.type is SlotType.CHOICE and _is_yes_or_no(phrases, slot):
+        variants = ("feature",)
+    value = phrases.items(proposed, message) or phrases.item(slot, DONTCARE, message)
+    question = phrases.sentence(
+        message, "relax", *variants, about=slot, slot=label.text, value=value
+    )
+    return _with_yes_or_no(phrases, message, question)
+
+
+def _with_yes_or_no(phrases: Phrases, message: Message, question: str) -> str:
+    if message.attempt or message.cue is Cue.HELP:
+        return f"{question} {phrases.prompts.built_in('hint', ('yes_or_no',), {})}"
+    return question
+
+
+def _hint(
+    phrases: Phrases, message: Message, slot: str, values: dict[str, str], is_whole: bool
+) -> str:
+    kind = phrases.label(slot).type
+    if (own := phrases.own(message, "hint", slot, values)) is not None:
+        return own
+    variant: str
+    if kind is SlotType.CHOICE and _is_yes_or_no(phrases, slot):
+        variant = "yes_or_no"
+    elif is_whole:
+        is_free = phrases.task(message).slots.get(slot) is Need.NARROWING
+        variant = "options_or_any" if is_free else "options"
+    elif kind in LISTED and message.attempt > 1:
+        variant = "spell"
+    elif kind in LISTED and values["options"]:
+        if kind is not SlotType.CHOICE and message.cue is not Cue.HELP:
+            return ""
+        variant = "examples"
+    elif kind is None or kind in LISTED or (message.attempt < 2 and message.cue is not Cue.HELP):
+        return ""
+    else:
+        bounds = phrases.domain.slots[slot]
+        example = min(max(2, bounds.minimum), bounds.maximum)
+        variant, values = kind, {"example": phrases.sayer.number(example)}
+    return phrases.prompts.built_in("hint", (variant,), values)
+
+
+def _options(phrases: Phrases, slot: str) -> tuple[str, bool]:
+    """A short list whole, or the commonest values of a long one; and which of the two it is."""
+    if slot == TASK:
+        tasks = [phrases.purpose(name) for name in phrases.domain.tasks]
+        return phrases.sayer.join(tasks, "or"), True
+    if phrases.label(slot).type not in LISTED:
+        return "", False
+    entries = phrases.domain.catalog(slot).entries
+    is_whole = 0 < len(entries) <= MAX_OPTIONS
+    if not is_whole:
+        entries = _commonest(phrases.domain.catalog(slot))
+    names = [entry.say(phrases.language) for entry in entries]
+    return phrases.sayer.join(names, "or") if names else "", is_whole
+
+
+@lru_cache(maxsize=16)
+def _commonest(catalog: Catalog) -> list[Entry]:
+    return heapq.nlargest(EXAMPLES, catalog.entries, key=lambda entry: entry.weight)
+
+
+def _is_yes_or_no(phrases: Phrases, slot: str) -> bool:
+    entries = phrases.domain.catalog(slot).entries
+    return bool(entries) and all(phrases.truth(entry.value) for entry in entries)

@@ -6,29 +6,8 @@ from collections.abc import Collection
 
 from askback.language.tokens import fold
 
-PARTICLES = frozenset(
-    [
-        "de",
-        "del",
-        "la",
-        "las",
-        "los",
-        "el",
-        "les",
-        "y",
-        "i",
-        "do",
-        "da",
-        "dos",
-        "en",
-        "of",
-        "on",
-        "upon",
-        "the",
-        "and",
-        "in",
-    ]
-)
+_PARTICLES = "de del la las los el les y i do da dos en of on upon the and in"
+PARTICLES = frozenset(_PARTICLES.split())
 
 _HALT = re.compile(r"\s*\((?:apd|apt|cgd)(?:-\w+)?\.?\)", re.IGNORECASE)
 _STATION = re.compile(r"(?<=\S)(?: (?:railway|rail|train))? station$", re.IGNORECASE)

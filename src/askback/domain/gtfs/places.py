@@ -17,68 +17,11 @@ _MERGE_KM = 1.0
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _PART = re.compile(r" ?[-(,]")
 # Words that start the names of many towns, and are the name of none.
-_GENERIC = PARTICLES | frozenset(
-    [
-        "a",
-        "o",
-        "as",
-        "os",
-        "l",
-        "le",
-        "els",
-        "al",
-        "san",
-        "sant",
-        "santa",
-        "santo",
-        "sao",
-        "saint",
-        "sainte",
-        "st",
-        "ste",
-        "north",
-        "south",
-        "east",
-        "west",
-        "upper",
-        "lower",
-        "great",
-        "little",
-        "new",
-        "old",
-        "mt",
-        "mount",
-        "lake",
-        "port",
-        "fort",
-        "bad",
-        "puerto",
-        "puente",
-        "villa",
-        "vila",
-        "torre",
-        "venta",
-        "fuente",
-        "campo",
-        "camp",
-        "val",
-        "valle",
-        "puebla",
-        "pobla",
-        "villanueva",
-        "estacion",
-        "station",
-        "gare",
-        "central",
-        "avenida",
-        "calle",
-        "plaza",
-        "paseo",
-        "university",
-        "universidad",
-        "hospital",
-    ]
-)
+_GENERIC_WORDS = """a o as os l le els al san sant santa santo sao saint sainte st ste north south
+east west upper lower great little new old mt mount lake port fort bad puerto puente villa vila
+torre venta fuente campo camp val valle puebla pobla villanueva estacion station gare central
+avenida calle plaza paseo university universidad hospital"""
+_GENERIC = PARTICLES | frozenset(_GENERIC_WORDS.split())
 
 
 class Place(NamedTuple):

@@ -124,14 +124,15 @@ class Planner:
                 continue
             stops = pattern.stops
             exits = [at for at in pattern.alights if stops[at] in destination]
+            ends = exits if destination else pattern.alights[-1:]
             entries = [at for at in pattern.boards if stops[at] in origin]
             for board in entries:
-                alight = next((at for at in exits or pattern.alights[-1:] if at > board), None)
+                alight = next((at for at in ends if at > board), None)
                 if alight is None:
                     continue
                 # Nobody rides round a loop that brings them back to where they got on.
                 loops = any(board < at < alight and stops[at] == stops[board] for at in entries)
-                if not (loops and exits):
+                if not (loops and destination):
                     hops.append((pattern, board, alight))
         return hops
 

@@ -88,9 +88,10 @@ class Searcher:
             # A vehicle that comes round again is another journey, hence the position.
             run = (id(ride.trip), ride.day, ride.alight, len(journey.rides))
             rival = chosen.setdefault(run, at)
-            if rival != at and enquiry.meets(journey):
-                if enquiry.wants_latest or not enquiry.meets(journeys[rival]):
-                    chosen[run] = at
+            if rival == at or not enquiry.meets(journey):
+                continue
+            if enquiry.wants_latest or not enquiry.meets(journeys[rival]):
+                chosen[run] = at
         distinct: dict[object, Journey] = {}
         for at in sorted(chosen.values()):
             distinct.setdefault(self._as_riders_see(journeys[at]), journeys[at])

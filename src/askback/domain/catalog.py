@@ -1,12 +1,17 @@
 """The listed values of a slot, with the names that people know them by."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from askback.language.tokens import fold
 
 ANY_LANGUAGE = ""
+
+
+def value_key(text: str) -> str:
+    """The same for `Thai` and `thai `."""
+    return " ".join((text.lower().replace("'", "") if text.isascii() else fold(text)).split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +40,7 @@ class Catalog:
 
     def find(self, name: str) -> Entry | None:
         """The entry with this value or, failing that, this name in any case or language."""
-        return self._by_value.get(name) or self._by_name.get(fold(name).strip())
+        return self._by_value.get(name) or self._by_name.get(value_key(name))
 
     @cached_property
     def _by_value(self) -> dict[str, Entry]:
@@ -44,9 +49,45 @@ class Catalog:
     @cached_property
     def _by_name(self) -> dict[str, Entry]:
         named = {
-            fold(name): entry
+            value_key(name): entry
             for entry in self.entries
             for names in (entry.spoken.values(), *entry.aliases.values())
             for name in names
         }
-        return named | {fold(entry.value): entry for entry in self.entries}
+        return named | {value_key(entry.value): entry for entry in self.entries}
+
+
+def merge_entries(
+    held: Sequence[Sequence[Entry]], listed: Iterable[Entry], names: Iterable[Entry]
+) -> Sequence[Entry]:
+    """The data's entries, then listed values that it lacks, with `names` added to either."""
+    merged = {entry.value: entry for entry in (held[0] if held else ())}
+    spelling = {value_key(value): value for value in merged}
+
+    def find(entry: Entry) -> Entry | None:
+        return merged.get(entry.value) or merged.get(spelling.get(value_key(entry.value), ""))
+
+    def add(entry: Entry) -> None:
+        merged[entry.value] = entry
+        spelling[value_key(entry.value)] = entry.value
+
+    for entry in (entry for entries in held[1:] for entry in entries):
+        known = find(entry)
+        add(replace(known, weight=known.weight + entry.weight) if known else entry)
+    for entry in listed:
+        if not find(entry):
+            add(entry)
+    for entry in names:
+        if known := find(entry):
+            merged[known.value] = _renamed(known, entry)
+    return tuple(merged.values())
+
+
+def _renamed(entry: Entry, names: Entry) -> Entry:
+    aliases = dict(entry.aliases)
+    # A name that replies no longer use is still one that callers do.
+    former = {code: (name,) for code, name in entry.spoken.items() if names.spoken}
+    for code, more in (*names.aliases.items(), *former.items()):
+        aliases[code] = (*aliases.get(code, ()), *more)
+    kept = {} if ANY_LANGUAGE in names.spoken else entry.spoken
+    return replace(entry, spoken={**kept, **names.spoken}, aliases=aliases)

@@ -1,12 +1,20 @@
 """An agent's slots and tasks, joined to the values that its data holds now."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import tzinfo
+from datetime import date, tzinfo
+from functools import cached_property
+from operator import is_
 from pathlib import Path
 
-from askback.domain.catalog import Catalog
-from askback.domain.model import Example, Reward, Slot, Task
+from askback.acts import DONTCARE, TASK, Window
+from askback.domain.catalog import Catalog, Entry, merge_entries
+from askback.domain.model import UNLISTED, Example, Need, Reward, Slot, SlotType, Task, TaskKind
+from askback.domain.source import Source
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_NUMBER = re.compile(r"(-?\d{1,15})(?:\.0+)?", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +33,76 @@ class Domain:
     reward: Reward = field(default_factory=Reward)
     fingerprint: str = ""  # Changes just when training would: not with rows, aliases or prompts.
     warnings: tuple[str, ...] = ()
+    # By catalog: spoken names and aliases, which apply while the data or `listed` has the value.
+    names: Mapping[str, Sequence[Entry]] = field(default_factory=dict)
+    # `where("prompts", key, language)` is the `file:line` of that part of the domain file.
+    where: Callable[..., str] = field(default=lambda *location: "agent.yaml")
+    _merged: dict[str, tuple[list[Sequence[Entry]], Catalog]] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     def catalog(self, slot: str) -> Catalog:
         """A listed slot's values: those of the data, and those of the domain file."""
-        return self.listed[self.slots[slot].catalog or slot]
+        if slot == TASK:
+            return self._task_catalog
+        name = self.slots[slot].catalog or slot
+        held = [source.entries(column) for source, column in self._suppliers.get(name, ())]
+        known = self._merged.get(name)
+        if known is None or not all(map(is_, held, known[0])):
+            # A source may serve one list for several slots, as for origin and destination.
+            distinct = list({id(entries): entries for entries in held}.values())
+            listed = self.listed[name].entries if name in self.listed else ()
+            names = self.names.get(name, ())
+            alone = len(distinct) == 1 and not listed and not names
+            entries = distinct[0] if alone else merge_entries(distinct, listed, names)
+            known = self._merged[name] = held, Catalog(name, entries)
+        return known[1]
 
     def canonical(self, slot: str, value: str) -> str | None:
         """The value as the agent writes it, or None if the agent cannot use it."""
+        if slot != TASK and slot not in self.slots:
+            return None
+        if value.strip().lower() == DONTCARE:
+            return DONTCARE if slot in self._dispensable else None
+        if slot in self.slots and self.slots[slot].type in UNLISTED:
+            return _canonical_unlisted(self.slots[slot], value.strip())
         entry = self.catalog(slot).find(value)
         return entry.value if entry else None
+
+    @cached_property
+    def _task_catalog(self) -> Catalog:
+        return Catalog(TASK, [Entry(name, aliases=task.words) for name, task in self.tasks.items()])
+
+    @cached_property
+    def _suppliers(self) -> dict[str, list[tuple[Source, str]]]:
+        suppliers: dict[str, list[tuple[Source, str]]] = {}
+        for task in self.tasks.values():
+            for slot in task.slots:
+                if task.source is not None and self.slots[slot].type not in UNLISTED:
+                    name = self.slots[slot].catalog or slot
+                    suppliers.setdefault(name, []).append((task.source, slot))
+        return suppliers
+
+    @cached_property
+    def _dispensable(self) -> set[str]:
+        """The slots that a caller may not care about."""
+        return {
+            slot
+            for task in self.tasks.values()
+            for slot, need in task.slots.items()
+            if task.kind is not TaskKind.FORM and need is not Need.REQUIRED
+        }
+
+
+def _canonical_unlisted(slot: Slot, value: str) -> str | None:
+    if slot.type is SlotType.TIME:
+        window = Window.parse(value)
+        return None if window is None else str(window.in_role(slot.role))
+    if slot.type is SlotType.NUMBER:
+        match = _NUMBER.fullmatch(value)
+        within = match and slot.minimum <= int(match[1]) <= slot.maximum
+        return str(int(match[1])) if match and within else None
+    try:
+        return date.fromisoformat(value).isoformat() if _DATE.fullmatch(value) else None
+    except ValueError:
+        return None

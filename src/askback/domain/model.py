@@ -21,6 +21,9 @@ class SlotType(StrEnum):
     NUMBER = "number"
 
 
+UNLISTED = frozenset({SlotType.DATE, SlotType.TIME, SlotType.NUMBER})  # These have no catalog.
+
+
 class Role(StrEnum):
     ORIGIN = "origin"
     DESTINATION = "destination"

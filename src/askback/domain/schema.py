@@ -1,0 +1,105 @@
+"""The shape of `agent.yaml`."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from askback.domain.catalog import ANY_LANGUAGE
+from askback.domain.model import Reward, Role, SlotType
+from askback.domain.yamlfile import Section
+
+FILE_NAME = "agent.yaml"
+FORMAT = 1
+MAX_SLOTS = 40
+MAX_FIELDS = 60
+
+
+def _listed(data: Any) -> Any:
+    return [] if data is None else [data] if isinstance(data, str) else data
+
+
+def _by_language(data: Any) -> Any:
+    return data if isinstance(data, dict) else {} if data is None else {ANY_LANGUAGE: data}
+
+
+def _named(data: Any) -> Any:
+    """A list of names stands for a mapping with nothing said about each."""
+    if not isinstance(data := _listed(data), list):
+        return data
+    items = (item if isinstance(item, dict) else {item: None} for item in data)
+    try:
+        return {name: value for item in items for name, value in item.items()}
+    except TypeError:
+        raise ValueError("should list names, not lists") from None
+
+
+def _sentence(data: Any) -> Any:
+    if isinstance(data, dict) and list(data.values()) == [None]:
+        raise ValueError("has a sentence that starts with {; put it in quotes")
+    return {"say": data} if isinstance(data, str) else data
+
+
+Text: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Texts: TypeAlias = Annotated[list[Text], BeforeValidator(_listed)]
+LocalText: TypeAlias = Annotated[dict[str, Text], BeforeValidator(_by_language)]
+LocalTexts: TypeAlias = Annotated[dict[str, Texts], BeforeValidator(_by_language)]
+
+
+class SlotSpec(Section):
+    type: SlotType | None = None
+    role: Role | None = None
+    words: LocalTexts = Field(default_factory=dict)
+    values: Texts = Field(default_factory=list)
+    spoken: dict[Text, LocalText] = Field(default_factory=dict)
+    aliases: dict[Text, LocalTexts] = Field(default_factory=dict)
+    min: int | None = Field(None, ge=0)
+    max: int | None = Field(None, ge=0, le=999_999)
+    default: Text | None = None
+    resets: Texts = Field(default_factory=list)
+
+
+class TaskSpec(Section):
+    timetable: Text | None = None
+    table: Text | None = None
+    function: Text | None = None
+    words: LocalTexts = Field(default_factory=dict)
+    noun: LocalTexts = Field(default_factory=dict)
+    within: Text | None = Field(None, alias="from")
+    key: Text | None = None
+    search: Texts = Field(default_factory=list)
+    required: Texts = Field(default_factory=list)
+    tell: Annotated[dict[Text, LocalTexts], BeforeValidator(_named)] = Field(default_factory=dict)
+    carry: Texts = Field(default_factory=list)
+    ask: Texts = Field(default_factory=list)
+    after: Text | None = None
+    deadline: float = Field(5.0, gt=0, le=600)
+
+
+class ExampleSpec(Section):
+    say: Text
+    acts: str = ""
+
+
+class RewardSpec(Section):
+    success: float = Field(Reward().success, gt=0)
+    turn: float = Field(Reward().turn, le=0)
+    max_turns: int = Field(Reward().max_turns, ge=2, le=200)
+
+
+Examples: TypeAlias = Annotated[
+    list[Annotated[ExampleSpec, BeforeValidator(_sentence)]], BeforeValidator(_listed)
+]
+
+
+class AgentSpec(Section):
+    format: int = FORMAT
+    name: Text | None = None
+    language: Texts = Field(["en"], min_length=1)
+    tasks: dict[Text, TaskSpec] = Field(min_length=1)
+    slots: dict[Text, SlotSpec] = Field(default_factory=dict)
+    examples: Annotated[dict[str, Examples], BeforeValidator(_by_language)] = Field(
+        default_factory=dict
+    )
+    prompts: dict[Text, LocalText] = Field(default_factory=dict)
+    policy: Literal["learned", "rules", "form"] = "learned"
+    reward: RewardSpec | None = None

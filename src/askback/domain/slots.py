@@ -1,0 +1,111 @@
+"""The `slots` of the domain file, with their listed values and names."""
+
+from collections.abc import Mapping, Sequence
+
+from askback.acts import DONTCARE, TASK
+from askback.domain.catalog import Catalog, Entry, value_key
+from askback.domain.domain import Domain
+from askback.domain.model import UNLISTED, Role, Slot, SlotType, Words
+from askback.domain.schema import SlotSpec
+from askback.domain.text import suggest
+from askback.domain.yamlfile import Document
+
+PLACES = "place"  # The catalog that an origin and a destination share.
+ROLE_TYPES = {
+    Role.ORIGIN: SlotType.PLACE,
+    Role.DESTINATION: SlotType.PLACE,
+    Role.DEPART: SlotType.TIME,
+    Role.ARRIVE: SlotType.TIME,
+}
+_LISTING_KEYS = ("values", "spoken", "aliases")
+
+
+def build_slot(
+    document: Document, name: str, spec: SlotSpec, words: Words, fixed: Slot | None
+) -> Slot:
+    """`fixed` is the slot as a task needs it to be, if one does."""
+    at = ("slots", name)
+    if name == TASK:
+        raise document.error("`task` is the agent's own slot; give yours another name", *at)
+    if fixed and (spec.type not in (None, fixed.type) or spec.role not in (None, fixed.role)):
+        raise document.error(f"{name!r} is a {fixed.type}; remove its type and role", *at)
+    role = fixed.role if fixed else spec.role
+    bounded = spec.min is not None or spec.max is not None
+    implied = ROLE_TYPES[role] if role else SlotType.NUMBER if bounded else SlotType.CHOICE
+    kind = fixed.type if fixed else spec.type or implied
+    if role and kind is not implied:
+        raise document.error(f"the role {role} needs `type: {implied}`", *at, "role")
+    if bounded and kind is not SlotType.NUMBER:
+        raise document.error("`min` and `max` need `type: number`", *at)
+    for key in _LISTING_KEYS:
+        if kind in UNLISTED and getattr(spec, key):
+            raise document.error(f"a {kind} has no `{key}`; use `type: choice`", *at, key)
+    # Mentions are told apart by their type or their catalog's name, so those must differ.
+    own = f"{name} values" if name in (*UNLISTED, PLACES) else name
+    catalog = None if kind in UNLISTED else PLACES if role else own
+    usual = Slot(name, kind)
+    low, high = spec.min or usual.minimum, usual.maximum if spec.max is None else spec.max
+    if low > high:
+        raise document.error(f"`min` is above `max`, which is {high}", *at, "min")
+    return Slot(name, kind, role, words, catalog, low, high, spec.default, tuple(spec.resets))
+
+
+def listed_values(
+    document: Document, specs: Mapping[str, SlotSpec], slots: Mapping[str, Slot]
+) -> dict[str, Catalog]:
+    listed: dict[str, list[Entry]] = {}
+    for name, spec in specs.items():
+        for position, value in enumerate(spec.values):
+            if value_key(value) == DONTCARE:
+                message = f"remove {value!r}: callers can always say that they do not mind"
+                raise document.error(message, "slots", name, "values", position)
+            listed.setdefault(slots[name].catalog or name, []).append(Entry(value))
+    return {name: Catalog(name, entries) for name, entries in listed.items()}
+
+
+def given_names(
+    specs: Mapping[str, SlotSpec], slots: Mapping[str, Slot]
+) -> dict[str, Sequence[Entry]]:
+    names: dict[str, Sequence[Entry]] = {}
+    for name, spec in specs.items():
+        entries = [Entry(value, spoken=spoken) for value, spoken in spec.spoken.items()]
+        entries += [
+            Entry(value, aliases={code: tuple(texts) for code, texts in aliases.items()})
+            for value, aliases in spec.aliases.items()
+        ]
+        if entries and (catalog := slots[name].catalog):
+            names[catalog] = [*names.get(catalog, ()), *entries]
+    return names
+
+
+def check_values(document: Document, specs: Mapping[str, SlotSpec], domain: Domain) -> list[str]:
+    """Check what the file says of values. What a change of data could explain is a warning."""
+    searched = {
+        domain.slots[name].catalog
+        for task in domain.tasks.values()
+        for name in task.slots
+        if task.source
+    }
+    warnings = []
+    for name, slot in domain.slots.items():
+        at, spec = ("slots", name), specs.get(name)
+        for other in slot.resets:
+            if other == name or other not in domain.slots:
+                remedy = suggest(other, [each for each in domain.slots if each != name])
+                raise document.error(f"{name!r} cannot reset {other!r}; {remedy}", *at, "resets")
+        if slot.catalog and slot.catalog not in searched and slot.catalog not in domain.listed:
+            raise document.error(f"{name!r} needs `values`, or a `type` such as number", *at)
+        if slot.default and domain.canonical(name, slot.default) in (None, DONTCARE):
+            raise document.error(f"{slot.default!r} is not a value of {name!r}", *at, "default")
+        if spec is None or not (spec.spoken or spec.aliases):
+            continue
+        values = {value_key(entry.value): entry.value for entry in domain.catalog(name).entries}
+        for key in ("spoken", "aliases"):
+            for value in getattr(spec, key):
+                if value_key(value) in values:
+                    continue
+                message = f"{name!r} has no value {value!r}; {suggest(value, values.values())}"
+                if slot.catalog not in searched:
+                    raise document.error(message, *at, key, value)
+                warnings.append(f"{document.where(*at, key, value)}: {message}")
+    return warnings

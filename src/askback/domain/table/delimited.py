@@ -1,0 +1,133 @@
+"""CSV and TSV files, as people and spreadsheets save them."""
+
+import csv
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+
+from askback.domain.table.grid import MAX_BYTES, Cell, Grid, gather, locate, name_columns
+from askback.domain.text import reading
+from askback.errors import DataError
+
+_DELIMITERS = "\t;,|"
+_SAMPLE = 200  # Lines that settle the delimiter and the header.
+_DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_COMMA_NUMBER = re.compile(r"(\W{0,2})(\d+|\d{1,3}(?:[. ]\d{3})+)(?:,(\d+))?( ?[^\d,.]{0,8})")
+
+
+def read_delimited(path: Path, wanted: Sequence[str] | None) -> Grid:
+    with reading(path, DataError, MAX_BYTES), path.open(encoding="utf-8-sig", newline="") as file:
+        sample = list(islice(file, _SAMPLE))
+        if any("\0" in line for line in sample):
+            raise DataError(f"{path} is not UTF-8 text; save it again as CSV UTF-8")
+        if declared := _DECLARED.fullmatch(sample[0] if sample else ""):
+            sample[0] = "\n"
+        delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda d: _fit(sample, d))
+        records = _Records(path, chain(sample, file), delimiter)
+        header = records.header(_parse(sample, delimiter))
+        positions = locate(str(path), name_columns(header), wanted)
+        columns = gather(str(path), positions, records.rows(header))
+    pointed = {name: _with_points(cells) for name, cells in columns.items()}
+    return Grid(str(path), pointed, records.lines, records.unfinished)
+
+
+def _parse(lines: list[str], delimiter: str) -> list[list[str]]:
+    rows = []
+    with suppress(csv.Error):  # The full reading will report it, with its line.
+        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+            if _filled(row):
+                rows.append(row)
+    return rows
+
+
+def _fit(sample: list[str], delimiter: str) -> tuple[int, int]:
+    """How many lines the delimiter splits into the same number of cells, and that number."""
+    widths = Counter(len(row) for row in _parse(sample, delimiter) if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _filled(row: list[str]) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+class _Records:
+    """The file's rows, with the line that each starts on."""
+
+    def __init__(self, path: Path, lines: Iterable[str], delimiter: str) -> None:
+        self.lines = array("i")
+        self.unfinished = False
+        self._path, self._delimiter = path, delimiter
+        self._line = 1
+        self._ended = False
+        self._rows = self._read(lines)
+
+    def header(self, sample: list[list[str]]) -> list[str]:
+        """The first row that is about as full as the rows below it: any above it is a title."""
+        counts = sorted(map(_filled, sample))
+        usual = counts[len(counts) // 2] if counts else 0
+        for row in self._rows:
+            filled = _filled(row)
+            if filled > usual / 2 and not (row[0].startswith("#") and filled < usual):
+                return row
+        raise DataError(f"{self._path} is empty; it needs a header line and a line for each row")
+
+    def rows(self, header: list[str]) -> Iterator[list[str]]:
+        width, ragged = len(header), False
+        for row in self._rows:
+            if row == header:  # Exports that were joined, or printed in pages.
+                continue
+            if len(row) > width and _filled(row[width:]):
+                remedy = f"put quotes round a cell that holds {self._delimiter!r}"
+                raise self._error(f"{len(row)} cells, but the header has {width}; {remedy}")
+            if len(row) < width:
+                if self.unfinished and self.lines and not ragged:
+                    raise self._error(
+                        "the file stops in the middle of a row; complete or remove it"
+                    )
+                ragged = True
+                row += [""] * (width - len(row))
+            self.lines.append(self._line)
+            yield row
+
+    def _read(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        reader = csv.reader(self._watch(lines), delimiter=self._delimiter, skipinitialspace=True)
+        unclosed = 'a quote (") is never closed; close it, or double it inside a quoted cell'
+        try:
+            for row in reader:
+                if self._ended:  # Only an open quote makes the reader look past the last line.
+                    raise self._error(unclosed)
+                if "".join(row).strip():
+                    yield row
+                self._line = reader.line_num + 1
+        except csv.Error:
+            raise self._error(f"a cell is too long, or {unclosed}") from None
+
+    def _watch(self, lines: Iterable[str]) -> Iterator[str]:
+        for line in lines:
+            self.unfinished = line[-1] not in "\r\n"
+            yield line
+        self._ended = True
+
+    def _error(self, message: str) -> DataError:
+        return DataError(f"{self._path}:{self._line}: {message}")
+
+
+def _with_points(cells: list[Cell]) -> list[Cell]:
+    """Write a column of `1.234,50` as `1234.50`. `1,234` alone could be either, and stays."""
+    matches: dict[Cell, re.Match[str]] = {}
+    for cell in cells:
+        if cell is not None and cell not in matches:
+            if (match := _COMMA_NUMBER.fullmatch(str(cell))) is None:
+                return cells
+            matches[cell] = match
+    if not any(match[3] and len(match[3]) != 3 for match in matches.values()):
+        return cells
+    written = {
+        cell: f"{m[1]}{re.sub('[. ]', '', m[2])}{'.' + m[3] if m[3] else ''}{m[4]}"
+        for cell, m in matches.items()
+    }
+    return [written.get(cell) for cell in cells]

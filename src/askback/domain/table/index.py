@@ -1,0 +1,151 @@
+"""One reading of a table, indexed for search. It never changes."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askback.acts import DONTCARE, Window
+from askback.domain.catalog import Entry, value_key
+from askback.domain.model import UNLISTED, SlotType
+from askback.domain.source import Found, Gap, Row
+from askback.domain.table.cells import READERS
+from askback.domain.table.grid import Cell, Grid
+from askback.errors import DataError
+
+Positions: TypeAlias = NDArray[np.int32]
+_ABSENT = 0  # The code of an empty cell.
+
+
+class Column:
+    """A searchable column: its distinct values, and for each row the code of one."""
+
+    def __init__(self, grid: Grid, name: str, kind: SlotType) -> None:
+        self.kind = kind
+        self.values: list[Cell] = [None]
+        self._by_key: dict[str, int] = {}
+        cells = grid.columns[name]
+        coded: dict[Cell, int] = {None: _ABSENT}
+        counts = [0]  # Of the commonest spelling of each value, which is the one that is kept.
+        for cell, count in Counter(cells).items():
+            if cell is None:
+                continue
+            value = READERS[kind][0](str(cell)) if kind in READERS else str(cell)
+            if value is None:
+                remedy = f"write {READERS[kind][1]}, or make the slot a choice"
+                where = grid.where(cells.index(cell))
+                raise DataError(f"{where}: {name} is {cell!r}, which is no {kind}; {remedy}")
+            code = coded[cell] = self._by_key.setdefault(value_key(str(value)), len(counts))
+            if code == len(counts):
+                self.values.append(value)
+                counts.append(count)
+            elif count > counts[code]:
+                self.values[code], counts[code] = value, count
+        self.codes: Positions = np.fromiter(map(coded.__getitem__, cells), np.int32, len(cells))
+
+    def prepare(self, rows: Positions) -> None:
+        """Index these rows, the only ones that searches may find."""
+        codes = self.codes[rows]
+        self._sorted = rows[np.argsort(codes, kind="stable")]
+        self.counts = np.bincount(codes, minlength=len(self.values))
+        self._ends = np.cumsum(self.counts)
+
+    @cached_property
+    def entries(self) -> Sequence[Entry]:
+        if self.kind in UNLISTED:
+            return ()
+        counted = zip(self.values[1:], self.counts[1:].tolist(), strict=True)
+        # The entries of a million names share one empty mapping.
+        none: dict[str, Any] = {}
+        return tuple(Entry(str(value), float(n), none, none) for value, n in counted if n)
+
+    def matching(self, value: str) -> list[int]:
+        """The codes of the values that meet a constraint."""
+        if self.kind is not SlotType.TIME:
+            code = self._by_key.get(value_key(value))
+            return [] if code is None else [code]
+        window = Window.parse(value)
+        return [code for code, minute in self._minutes if window and window.holds(minute)]
+
+    def count(self, codes: list[int]) -> int:
+        return int(self.counts[codes[0]] if len(codes) == 1 else self.counts[codes].sum())
+
+    def rows(self, codes: list[int]) -> Positions:
+        parts = [self._sorted[self._ends[code - 1] : self._ends[code]] for code in codes]
+        return parts[0] if len(parts) == 1 else np.sort(np.concatenate([self._sorted[:0], *parts]))
+
+    def among(self, rows: Positions, codes: list[int]) -> Positions:
+        held = self.codes.take(rows)
+        return rows.compress(held == codes[0] if len(codes) == 1 else np.isin(held, codes))
+
+    @cached_property
+    def _minutes(self) -> list[tuple[int, int]]:
+        return [(code, int(time[:2]) * 60 + int(time[3:])) for time, code in self._by_key.items()]
+
+
+class Index:
+    def __init__(self, grid: Grid, key: str, slots: Mapping[str, SlotType]) -> None:
+        self.grid = grid
+        self.columns = {name: Column(grid, name, kind) for name, kind in slots.items()}
+        # A row with no name cannot be offered.
+        self.named: Positions = np.flatnonzero(self.columns[key].codes).astype(np.int32)
+        for column in self.columns.values():
+            column.prepare(self.named)
+        self._cached = lru_cache(maxsize=64)(self._search)
+
+    def search(self, constraints: Mapping[str, str]) -> Found:
+        binding = [
+            (slot, value)
+            for slot in self.columns
+            if (value := constraints.get(slot, DONTCARE)) != DONTCARE
+        ]
+        return self._cached(tuple(binding))
+
+    def row(self, position: int) -> Row:
+        row = {name: cells[position] for name, cells in self.grid.columns.items()}
+        row |= {name: each.values[each.codes[position]] for name, each in self.columns.items()}
+        return {name: cell for name, cell in row.items() if cell is not None}
+
+    def _search(self, constraints: tuple[tuple[str, str], ...]) -> Found:
+        codes = {slot: self.columns[slot].matching(value) for slot, value in constraints}
+        rarest_first = sorted(codes.items(), key=lambda item: self.columns[item[0]].count(item[1]))
+        if len(rows := self._meeting(rarest_first)):
+            return Found(_Rows(self, rows), range(len(rows)))
+        left = {
+            slot: len(self._meeting(item for item in rarest_first if item[0] != slot))
+            for slot in codes
+        }
+        # Keep a name that the caller gave; otherwise free the constraint that leaves most choice.
+        useful = sorted(left, key=lambda s: (self.columns[s].kind is SlotType.NAME, -left[s]))
+        return Found(gap=Gap.NO_ROWS, relaxations={s: {s: DONTCARE} for s in useful if left[s]})
+
+    def _meeting(self, constraints: Iterable[tuple[str, list[int]]]) -> Positions:
+        rows = None
+        for slot, codes in constraints:
+            column = self.columns[slot]
+            rows = column.rows(codes) if rows is None else column.among(rows, codes)
+            if not len(rows):
+                break
+        return self.named if rows is None else rows
+
+
+class _Rows(Sequence[Row]):
+    """Makes a row only when it is asked for."""
+
+    def __init__(self, index: Index, positions: Positions) -> None:
+        self._index, self._positions = index, positions
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    @overload
+    def __getitem__(self, at: int) -> Row: ...
+    @overload
+    def __getitem__(self, at: slice) -> Sequence[Row]: ...
+    def __getitem__(self, at: int | slice) -> Row | Sequence[Row]:
+        if isinstance(at, slice):
+            return _Rows(self._index, self._positions[at])
+        return self._index.row(int(self._positions[at]))

@@ -1,0 +1,163 @@
+"""YAML as people write it: every scalar stays text, and every part knows its line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails, PydanticCustomError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.reader import ReaderError
+
+from askback.domain.text import reading, suggest
+from askback.errors import AskbackError, DomainError
+
+MAX_BYTES = 2 * 2**20
+MAX_DEPTH = 30
+MAX_NODES = 500_000  # With aliases written out.
+
+Location: TypeAlias = tuple[str | int, ...]  # Keys and list positions, from the top.
+_Model = TypeVar("_Model", bound=BaseModel)
+
+_MAPPING = "should hold `key: value` pairs; check the indentation and the space after each colon"
+_EXPECTED = {
+    "string_type": "should be text; put it in quotes if it holds a colon or starts with { or [",
+    "string_too_short": "is empty",
+    "too_short": "is empty",
+    "dict_type": _MAPPING,
+    "model_type": _MAPPING,
+    "list_type": "should be a list, such as [a, b]",
+    "int_parsing": "should be a whole number",
+    "float_parsing": "should be a number, such as 2.5",
+    "bool_parsing": "should be true or false",
+}
+
+
+class Section(BaseModel):
+    """A mapping with known keys. A key with nothing after it counts as left out."""
+
+    model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return {} if data is None else data
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in data:
+            if key not in known:
+                context = {"key": key, "remedy": suggest(key, known)}
+                raise PydanticCustomError("unknown_key", "unknown key", context)
+        return {key: value for key, value in data.items() if value is not None}
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    path: Path
+    data: Any  # Dictionaries, lists, text, and None where nothing was written.
+    lines: Mapping[Location, int]
+    error_type: type[AskbackError]
+
+    def where(self, *location: str | int) -> str:
+        """`file:line` of a part or, if it was not written, of the nearest part around it."""
+        while location and location not in self.lines:
+            location = location[:-1]
+        return f"{self.path}:{self.lines.get(location, 1)}"
+
+    def error(self, message: str, *location: str | int) -> AskbackError:
+        return self.error_type(f"{self.where(*location)}: {message}")
+
+    def validate(self, model: type[_Model]) -> _Model:
+        try:
+            return model.model_validate(self.data)
+        except ValidationError as failure:
+            problems = dict.fromkeys(map(self._explain, failure.errors()[:10]))
+            raise self.error_type("\n".join(problems)) from None
+
+    def _explain(self, problem: ErrorDetails) -> str:
+        location, kind, context = problem["loc"], problem["type"], problem.get("ctx", {})
+        if kind == "unknown_key":
+            key = context["key"]
+            return f"{self.where(*location, key)}: unknown key {key!r}; {context['remedy']}"
+        keys = [part for part in location if isinstance(part, str) and part not in ("", "[key]")]
+        subject = f"`{'.'.join(keys)}`" if keys else "the file"
+        if kind == "missing":
+            complaint = "is missing; add it"
+        elif problem["input"] is None:
+            complaint = "has an empty entry; fill it in or remove it"
+        elif kind in ("enum", "literal_error"):
+            complaint = f"cannot be {problem['input']!r}; choose {context['expected']}"
+        else:
+            general = problem["msg"].removeprefix("Input ").removeprefix("Value error, ")
+            complaint = _EXPECTED.get(kind, general)
+        return f"{self.where(*location)}: {subject} {complaint}"
+
+
+def read_yaml(path: Path, error: type[AskbackError] = DomainError) -> Document:
+    """Read one YAML document. Whatever is wrong with it, now or later, raises `error`."""
+    with reading(path, error, MAX_BYTES):
+        text = path.read_text(encoding="utf-8-sig")
+    lines: dict[Location, int] = {}
+    try:
+        root = YAML(typ="base", pure=True).compose(text)
+        data = None if root is None else _convert(root, (), lines)
+    except MarkedYAMLError as failure:
+        line, complaint = _explain_syntax(failure, text.split("\n"))
+        raise error(f"{path}:{line}: {complaint}") from None
+    except ReaderError as failure:
+        line = text.count("\n", 0, failure.position) + 1
+        raise error(f"{path}:{line}: a control character; save the file as UTF-8 text") from None
+    except RecursionError:
+        raise error(f"{path}: nested more than {MAX_DEPTH} deep") from None
+    except _Misplaced as failure:
+        raise error(f"{path}:{failure}") from None
+    return Document(path, data, lines, error)
+
+
+class _Misplaced(Exception):
+    def __init__(self, node: Node, complaint: str) -> None:
+        super().__init__(f"{node.start_mark.line + 1}: {complaint}")
+
+
+def _convert(node: Node, location: Location, lines: dict[Location, int]) -> Any:
+    if len(location) > MAX_DEPTH:
+        raise _Misplaced(node, f"nested more than {MAX_DEPTH} deep")
+    if len(lines) > MAX_NODES:
+        raise _Misplaced(node, f"the file holds more than {MAX_NODES:,} values")
+    lines.setdefault(location, node.start_mark.line + 1)
+    if isinstance(node, ScalarNode):
+        return node.value if node.value or node.style else None
+    if not isinstance(node, MappingNode):
+        return [_convert(item, (*location, i), lines) for i, item in enumerate(node.value)]
+    mapping: dict[str, Any] = {}
+    for key, value in node.value:
+        if not isinstance(key, ScalarNode):
+            raise _Misplaced(key, "a key should be text; put text that starts with { in quotes")
+        inner = (*location, key.value)
+        if key.value in mapping:
+            first = f"{key.value!r} is already on line {lines[inner]}"
+            raise _Misplaced(key, f"duplicate key: {first}; merge the two or remove one")
+        lines[inner] = key.start_mark.line + 1
+        mapping[key.value] = _convert(value, inner, lines)
+    return mapping.pop("<<") | mapping if isinstance(mapping.get("<<"), dict) else mapping
+
+
+def _explain_syntax(failure: MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
+    mark, context = failure.problem_mark or failure.context_mark, failure.context or ""
+    line = lines[min(mark.line, len(lines) - 1)]
+    if "\t" in line:
+        return mark.line + 1, "a tab; YAML needs spaces here, so replace it with spaces"
+    if "\xa0" in line:
+        return mark.line + 1, "a non-breaking space; replace it with an ordinary one"
+    if "single document" in context:
+        return mark.line + 1, "a second document starts here; remove the ---"
+    if "flow" in context or "quoted" in context:
+        remedy = "close the bracket or quote, and put text that holds any of ,:?{}[] in quotes"
+        return failure.context_mark.line + 1, f"{failure.problem}; {remedy}"
+    if "simple key" in context:
+        return failure.context_mark.line + 1, "expected `key: value`, with a space after the colon"
+    remedy = "check the indentation, and put text that holds a colon or starts with { in quotes"
+    return mark.line + 1, f"{failure.problem}; {remedy}"

@@ -1,5 +1,6 @@
 """A small bottom-up parser for grammars over classes of words."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -23,11 +24,15 @@ class _Node:
     actions: list[tuple[str, Action]] = field(default_factory=list)
 
 
+_NO_STEPS: dict[str, _Node] = {}
+
+
 class Grammar:
     """Rules must not recurse: that bounds the edges at each token, so parsing is linear."""
 
     def __init__(self) -> None:
         self._root = _Node()
+        self._symbols: set[str] = set()
 
     def rule(self, symbol: str, *patterns: str) -> Callable[[_A], _A]:
         """Declare that each pattern makes a `symbol`, whose value the decorated function gives.
@@ -39,6 +44,7 @@ class Grammar:
 
         def declare(action: _A) -> _A:
             for pattern in patterns:
+                self._symbols.update(re.findall(r"\w+", pattern))
                 _insert(self._root, pattern.split(), (symbol, action))
             return action
 
@@ -52,7 +58,13 @@ class Grammar:
         for start, stop, classes, pause in reversed(lexemes):
             if pause:
                 paused.add(start)
-            edges = chart[start] = [(symbol, stop, value) for symbol, value in classes.items()]
+            if self._symbols.isdisjoint(classes):
+                continue
+            edges = chart[start] = [
+                (symbol, stop, value)
+                for symbol, value in classes.items()
+                if symbol in self._symbols
+            ]
             for symbol, stop, value in edges:  # The list grows as rules complete.
                 if symbol not in first:
                     continue
@@ -64,12 +76,14 @@ class Grammar:
                             edges.append((made, end, result))
                     if end not in chart:
                         continue
-                    for steps in (node.loose,) if end in paused else (node.loose, node.tight):
-                        if steps:
-                            for name, far, part in chart[end]:
-                                if name in steps:
-                                    more = values if part is None else (*values, part)
-                                    partial.append((steps[name], far, more))
+                    loose, tight = node.loose, _NO_STEPS if end in paused else node.tight
+                    for name, far, part in chart[end] if loose or tight else ():
+                        if name in loose or name in tight:
+                            more = values if part is None else (*values, part)
+                            if name in loose:
+                                partial.append((loose[name], far, more))
+                            if name in tight:
+                                partial.append((tight[name], far, more))
         return chart
 
 
@@ -85,5 +99,5 @@ def _insert(node: _Node, parts: list[str], action: tuple[str, Action]) -> None:
         _insert(steps.setdefault(name, _Node()), rest, action)
 
 
-GRAMMAR = Grammar()  # The rules are in `dates` and `times`.
+GRAMMAR = Grammar()  # The rules are in `dates`, `faces` and `times`.
 rule = GRAMMAR.rule

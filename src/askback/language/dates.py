@@ -1,7 +1,6 @@
 """The grammar of dates. A language switches a pattern on by listing words for its classes."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
@@ -31,8 +30,10 @@ def _existing(*dates: tuple[int, int, int]) -> list[date]:
     found = []
     for year, month, day in dates:
         years, month = divmod(month - 1, 12)
-        if 1 <= year + years <= 9998 and 1 <= day <= monthrange(year + years, month + 1)[1]:
+        try:
             found.append(date(year + years, month + 1, day))
+        except ValueError:
+            continue
     return found
 
 
@@ -72,8 +73,13 @@ def _after_day(now: datetime, days: int, day: Day) -> Day:
     return Day(tuple((start + timedelta(days), weight) for start, weight in day.readings))
 
 
-@rule("date", "in? days counted_from? +relative_day")
-def _after_relative(now: datetime, days: int, offset: int) -> Day | None:
+@rule("date", "in? days counted_from +relative_day")
+def _after_relative(now: datetime, days: int, offset: int) -> Day:
+    return _relative(now, days + offset)
+
+
+@rule("date", "days +relative_day")
+def _weeks_after_relative(now: datetime, days: int, offset: int) -> Day | None:
     return _relative(now, days + offset) if days % 7 == 0 else None
 
 
@@ -199,6 +205,7 @@ def _holiday(now: datetime, month_and_day: int) -> Day:
 
 
 @rule("month_date", "the|day_word? ordinal|day of relative_month", "the? ordinal relative_month")
+@rule("month_date", "the? ordinal day_word of relative_month")
 def _day_of_relative_month(now: datetime, day: Numeral, months: int) -> Day:
     return _exactly(now.year, now.month + months, day.value)
 
@@ -256,6 +263,15 @@ def cardinal_day(now: datetime, day: Numeral) -> Day:
     return Day(_day_of_month(now, day).readings, 0.6, bare=True)
 
 
+@rule("month_date", "the +day")
+def _the_number(now: datetime, day: Numeral) -> Day | None:
+    return Day(_day_of_month(now, day).readings, 0.2, bare=True) if day.digits else None
+
+
+def _nearness(day: date, now: datetime) -> float:
+    return 1 / (1 + abs((day - now.date()).days) / 365)
+
+
 @rule("month_date", "figures")
 def _figures(now: datetime, figures: Figures) -> Day | None:
     marks = set(re.findall(r"\D", figures.text))
@@ -264,15 +280,17 @@ def _figures(now: datetime, figures: Figures) -> Day | None:
         return None
     first, second, *rest = map(int, fields)
     if len(rest) == 1 and len(fields[0]) == 4:
+        if not 1900 <= first <= 2999:
+            return None
         return _exactly(first, second, rest[0]) if 1 <= second <= 12 else Day(())
     if len(rest) > 1 or max(first, second) > 39 or (marks == {"."} and not rest):
         return None
-    if rest and len(fields[2]) not in (2, 4):
+    if rest and len(fields[2]) != 2 and not 1900 <= rest[0] <= 2999:
         return None
     year = None if not rest else rest[0] + 2000 if len(fields[2]) == 2 else rest[0]
     orders = (first, second, 1 - figures.month_first), (second, first, figures.month_first)
     readings = tuple(
-        (found, weight * share * (1.5 if 0 <= (found - now.date()).days < 90 else 1))
+        (found, weight * share * _nearness(found, now))
         for day, month, share in orders
         if 1 <= month <= 12
         for found, weight in _day_month(now, Numeral(day), month, year).readings
@@ -288,12 +306,12 @@ rule("date", "month_date")(_same)
 @rule("date", "weekday_date day_cue? month_date")
 def _agreeing(now: datetime, named: Day, day: Day) -> Day | None:
     """Where the weekday is not the date's, either may be the slip."""
-    if day.certainty < 0.5 and not day.bare:
-        return None
     weekday = named.readings[0][0].weekday()
     agreed = tuple(reading for reading in day.readings if reading[0].weekday() == weekday)
     if agreed or not day.readings:
-        return Day(agreed)
+        return Day(agreed, bare=day.certainty < 0.5)
+    if day.certainty < 0.5:  # "Friday, the first that you have".
+        return None
     likeliest = max(day.readings, key=lambda reading: reading[1])[0]
     nearest = likeliest + timedelta((weekday - likeliest.weekday() + 3) % 7 - 3)
     if day.bare or nearest < now.date():

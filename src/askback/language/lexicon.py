@@ -11,6 +11,9 @@ from askback.language.tokens import Token, tokenize
 Classes = dict[str, Any]  # Each class of a phrase, with its value there, if it has one.
 
 _DAYS = 39  # Days run past 31, so that "April 32nd" can be called impossible.
+_BEFORE_HOUR = frozenset(
+    {"at", "about", "after", "before", "between", "and", "until", "to", "past", "half_past", "for"}
+)
 
 
 class Lexeme(NamedTuple):
@@ -52,7 +55,8 @@ class Lexicon:
     def scan(self, tokens: Sequence[Token]) -> list[Lexeme]:
         """The longest known phrase or numeral at each place, without overlaps."""
         words = [token.word for token in tokens]
-        lexemes, numerals, end = [], [], 0
+        lexemes: list[Lexeme] = []
+        numerals, end = [], 0
         for start, word in enumerate(words):
             if start < end:
                 continue
@@ -71,7 +75,12 @@ class Lexicon:
             if classes:
                 lexemes.append(Lexeme(start, end, classes, tokens[start].pause))
         for index in numerals:
-            _classify(lexemes[index].classes, *neighbours(lexemes, index, index))
+            start, end, classes, _ = lexemes[index]
+            before, after = neighbours(lexemes, index, index)
+            if "part" in after and "counted" in neighbours(lexemes, index, index + 1)[1]:
+                after = lexemes[index + 2].classes  # "Two morning trains".
+            if after or not _in_name(tokens, start, end):
+                _classify(classes, before, after, opens=not start)
         return lexemes
 
     def as_said(self, tokens: Sequence[Token]) -> str:
@@ -93,18 +102,36 @@ def neighbours(lexemes: Sequence[Lexeme], first: int, last: int) -> tuple[Classe
     return before, after
 
 
-def _classify(classes: Classes, before: Classes, after: Classes) -> None:
+def _in_name(tokens: Sequence[Token], start: int, end: int) -> bool:
+    """Whether capitals show a name, as in "from Seven Sisters"."""
+    if not start or end == len(tokens) or tokens[end].pause or tokens[start].pause:
+        return False
+    return tokens[start].raw.istitle() and tokens[end].raw.istitle()
+
+
+def _classify(classes: Classes, before: Classes, after: Classes, *, opens: bool) -> None:
     """Add what a numeral can be. In "two tickets" it is no part of a date or time."""
     numeral: Numeral = classes["numeral"]
     if numeral.ordinal:
         if numeral.value <= _DAYS:
             classes["ordinal"] = numeral
-    elif "counted" in after or "count_cue" in before or "label" in before:
+        return
+    timed = "meridiem" in after or "oclock" in after
+    cued = "count_cue" in before and "numeral" not in after
+    if not timed and ("counted" in after or "label" in before or cued):
         classes.pop("ranked", None)
+        return
+    classes["number"] = numeral
+    if not timed and 1 <= numeral.value <= _DAYS:
+        classes["day"] = numeral
+    if "one" in classes or "needs_article" in after:  # "Una conexión", "dos por la tarde".
+        is_hour = "article" in before or "at_the" in before
+    elif "vague" in classes and "part" in after:  # "Is there one in the morning?"
+        is_hour = opens or not _BEFORE_HOUR.isdisjoint(before)
     else:
-        classes["number"] = numeral
-        if 1 <= numeral.value <= _DAYS and "meridiem" not in after and "oclock" not in after:
-            classes["day"] = numeral
+        is_hour = True
+    if is_hour or timed:
+        classes["hour_number"] = numeral
 
 
 def _entries(data: dict[str, Any]) -> Iterator[tuple[str, Any, str]]:

@@ -35,7 +35,8 @@ class Numerals:
         if not word.isdecimal() or len(word) > _MAX_DIGITS:
             return end, None
         ordinal = end < len(tokens) and tokens[end].raw.lower() in self.suffixes
-        return end + ordinal, Numeral(int(word), word, ordinal)
+        value = int(word)
+        return end + ordinal, Numeral(value, str(value).zfill(len(word)), ordinal)
 
     def _spelled(self, tokens: Sequence[Token], start: int) -> tuple[int, Numeral]:
         """Words add up while each fits in the room that the last one left."""

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 from askback.language.chart import GRAMMAR, Chart
 from askback.language.dates import Day, cardinal_day
+from askback.language.faces import WEAK
 from askback.language.language import Language
 from askback.language.lexicon import Classes, Lexeme, Lexicon, neighbours
-from askback.language.times import PRESENT, WEAK, Time, settle, within
+from askback.language.times import PRESENT, Time, settle, within
 from askback.language.tokens import Mention, Token
 
 _SURE = 0.5  # A date this certain keeps its words from being read as a time.
 _UNITS = frozenset({"counted", "minute_unit", "hour_unit", "day_unit"})
-_LINKS = frozenset({"at", "about", "on", "of", "the", "day_cue", "filler"})
+_LINKS = frozenset({"at", "about", "on", "of", "the", "day_cue", "filler", "for"})
+_NEGLIGIBLE = 0.005  # Of the likeliest reading's weight.
 _MAX_LINKS = 4  # Between a part of the day and its hour.
 
 
@@ -41,7 +43,7 @@ class QuantityReader:
             if value.certainty >= _SURE and end - start > 1
             for index in range(start, end)
         }
-        mentions = sentence.numbers(taken)
+        mentions = sentence.numbers(taken, len(tokens))
         for start, end, time in times:
             windows, day = settle(time, now)
             implied = None if day is None else day.isoformat()
@@ -62,7 +64,7 @@ class _Sentence:
         self._ending = {lexeme.end: index for index, lexeme in enumerate(lexemes)}
         self._parses: dict[str, list[tuple[int, int, Any]]] = {"date": [], "time": []}
         for index, lexeme in enumerate(lexemes):
-            for symbol, end, value in chart[lexeme.start]:
+            for symbol, end, value in chart.get(lexeme.start, ()):
                 if symbol in self._parses:
                     self._parses[symbol].append((index, end, value))
             if "day" in lexeme.classes and "day_cue" in neighbours(lexemes, index, index)[0]:
@@ -116,7 +118,8 @@ class _Sentence:
             first = combined[-1]
             period, clock = (first, second) if first.value.part else (second, first)
             gap = set(range(first.end, second.start))
-            if period.value.part and not clock.value.part and gap <= links:
+            is_clock = not clock.value.part and clock.value.certainty >= WEAK
+            if period.value.part and is_clock and gap <= links:
                 time = within(clock.value, period.value.part, period.value.day)
                 if time and len(gap - dated) <= _MAX_LINKS:
                     span = (clock.start, clock.end) if gap else (first.start, second.end)
@@ -125,12 +128,13 @@ class _Sentence:
             combined.append(second)
         return combined
 
-    def numbers(self, taken: set[int]) -> list[Mention]:
+    def numbers(self, taken: set[int], length: int) -> list[Mention]:
         mentions = []
         for index, (start, end, classes, _) in enumerate(self._lexemes):
             if "numeral" in classes and not classes["numeral"].ordinal:
                 value = classes["numeral"].digits or str(classes["numeral"].value)
-                certainty = _number_certainty(classes, *neighbours(self._lexemes, index, index))
+                before, after = neighbours(self._lexemes, index, index)
+                certainty = _number_certainty(classes, before, after, closes=end == length)
             elif "amount" in classes:
                 value, certainty = str(classes["amount"]), 0.5
             elif "one" in classes and "counted" in neighbours(self._lexemes, index, index)[1]:
@@ -148,7 +152,8 @@ def _date_in_context(day: Day, before: Classes, after: Classes) -> Day:
         return Day((), 0.0)
     if "label" in before or "pointer" in before:
         return Day((), 0.0)
-    return Day(day.readings, max(day.certainty, 0.9)) if "on" in before else day
+    opens_time = day.certainty < _SURE and "number" in after  # "On the 5 30".
+    return Day(day.readings, 0.9) if "on" in before and not opens_time else day
 
 
 def _time_in_context(time: Time, before: Classes, after: Classes, vague: bool) -> Time | None:
@@ -160,15 +165,17 @@ def _time_in_context(time: Time, before: Classes, after: Classes, vague: bool) -
         return None
     if time.bare and ("at" in before or "about" in before):
         return time._replace(certainty=max(time.certainty, 0.9 if "at" in before else 0.7))
-    return time._replace(certainty=WEAK / 5) if vague else time
+    if time.certainty <= WEAK and (vague or "for" in before):  # "For two" is rather a party.
+        return time._replace(certainty=WEAK / 3)
+    return time
 
 
-def _number_certainty(classes: Classes, before: Classes, after: Classes) -> float:
+def _number_certainty(classes: Classes, before: Classes, after: Classes, *, closes: bool) -> float:
     counts = not _UNITS.isdisjoint(after)
     if "vague" not in classes:
         return 1.0 if counts or "count_cue" in before else 0.6 if "at" in before else 0.9
     if "one" in classes:  # Also an article.
-        return 0.6 if counts or "count_cue" in before else 0.05
+        return 0.6 if counts or closes or "count_cue" in before else 0.05
     if not counts and not {"pointer", "the", "ordinal"}.isdisjoint(before):
         return 0.0
     return 1.0 if counts or "count_cue" in before else 0.6
@@ -199,8 +206,11 @@ def _ranked(readings: Iterable[tuple[object, float]]) -> tuple[tuple[str, float]
     for value, weight in readings:
         text = str(value)
         weights[text] = weights.get(text, 0.0) + weight
+    if len(weights) > 1:
+        least = _NEGLIGIBLE * max(weights.values())
+        weights = {text: weight for text, weight in weights.items() if weight > least}
     if len(weights) == 1:
-        return ((text, 1.0),)
+        return ((next(iter(weights)), 1.0),)
     total = sum(weights.values()) * (1 + 1e-12)  # So that rounding never passes 1.
     return tuple(
         [(text, weights[text] / total) for text in sorted(weights, key=lambda text: -weights[text])]

@@ -79,7 +79,7 @@ class Sayer:
         if len(words) < 2:
             return "".join(words)
         link = self._say[conjunction]
-        last = fold(words[-1])
+        last = fold(words[-1]) + " "
         starts = [start for start in link.get("before", ()) if last.startswith(start)]
         word = link["before"][max(starts, key=len)] if starts else link["word"]
         return f"{', '.join(words[:-1])} {word} {words[-1]}"

@@ -72,7 +72,7 @@ def inform(phrases: Phrases, message: Message, item: Item) -> str:
     if fact is None:
         variants = (*label.variants, "plural" if label.singular else "")
         if truth := phrases.truth(value):
-            verdict = verdict or truth
+            verdict = truth
             variants = (f"{truth}_adjective" if label.is_adjective else truth,)
         fact = phrases.part("fact", *variants, field=label.text, value=value)
     return phrases.prompts.built_in("inform", (verdict,), {"fact": fact})
@@ -97,6 +97,7 @@ def nomatch(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     def said_of(*slots: str) -> str:
         return phrases.items([(slot, values[slot]) for slot in slots if slot in values], message)
 
+    values.setdefault("date", message.now.date().isoformat())
     covers = message.found.covers if message.found else None
     first, last = (phrases.bare_day(day) for day in covers or ("", ""))
     return phrases.sentence(

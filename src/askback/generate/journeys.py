@@ -47,7 +47,8 @@ def offer_journey(phrases: Phrases, message: Message, row: Row, values: dict[str
             arrives="" if is_board else _call(phrases, message, row, "destination", values),
         ),
     }
-    sentences = [phrases.prompts.built_in("journey", (variant,), parts)]
+    variants = (variant if parts["route"] else f"{variant}_plain", variant)
+    sentences = [phrases.prompts.built_in("journey", variants, parts)]
     if (
         not row.get("legs")
         and phrases.vehicle(row.get("vehicle", ""))[0] != one

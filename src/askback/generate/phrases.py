@@ -84,7 +84,9 @@ class Phrases:
         if task is None:
             return name
         if words := task.words.get(self.language):
-            return words[0]
+            source = self.domain.tasks.get(task.after or "")
+            fuller = f"{source.kind}={words[0]}" if source else None  # "Book" is "book tickets".
+            return self.part("purpose", fuller, name=words[0])
         one, many = self.nouns(task)
         return self.part("purpose", task.kind, noun=one, nouns=many, name=name.replace("_", " "))
 
@@ -158,7 +160,7 @@ class Phrases:
         if value == DONTCARE:
             return self.part(f"{form}_dontcare", *label.variants, slot=label.text)
         said, name = self.value(slot, value, message), label.text
-        variants = label.variants
+        variants = (f"={name}:{said}", *label.variants)
         if slot == TASK:
             variants = (TASK,)
         elif label.type in (SlotType.CHOICE, None) and (truth := self.truth(value)):
@@ -171,22 +173,29 @@ class Phrases:
 
     def items(self, items: Iterable[tuple[str, str | None]], message: Message) -> str:
         """Values in a row: "from Leeds to York tomorrow, 2 passengers"."""
-        text, previous = "", ""
-        for slot, value in self._in_order(items):
-            role = self._role(slot)
-            runs_on = (previous, role) in _RUN_ON
-            text += (" " if runs_on else ", " if text else "") + self.item(slot, value, message)
-            previous = role
+        ordered = self._in_order(items)
+        roles = ["", *(self._role(slot) for slot, _ in ordered), ""]
+        text = ""
+        for position, (slot, value) in enumerate(ordered):
+            before, role, after = roles[position : position + 3]
+            runs_on = (before, role) in _RUN_ON
+            # Some wordings change beside a neighbour: "desde Soria", but "de Soria a Madrid".
+            is_joined = runs_on or (role, after) == (Role.ORIGIN, Role.DESTINATION)
+            if is_joined and value and value != DONTCARE and self.prompts.has_part("joined", role):
+                said = self.part("joined", role, value=self.value(slot, value, message))
+            else:
+                said = self.item(slot, value, message)
+            text += (" " if runs_on else ", " if text else "") + said
         return text
 
     def qualities(self, values: Mapping[str, str], message: Message) -> str:
-        """Values that follow a noun: "with Thai food and parking in the north area"."""
-        lead = self.words["with"]
+        """Values that follow a noun: "serving Thai food in the north area with parking"."""
+        *leads, shared = self.words["leads"]
         said = [self.item(slot, value, message, "quality") for slot, value in values.items()]
-        having = [text.removeprefix(lead) for text in said if text.startswith(lead)]
-        others = [text for text in said if not text.startswith(lead)]
-        groups = [lead + self.sayer.join(having)] if having else []
-        return " ".join([*groups, ", ".join(others)]).strip()
+        having = [text.removeprefix(shared) for text in said if text.startswith(shared)]
+        others = [text for text in said if not text.startswith(shared)]
+        others.sort(key=lambda text: [not text.startswith(lead) for lead in leads])
+        return " ".join([*others, shared + self.sayer.join(having)] if having else others)
 
     def _lookup(self, name: str, message: Message) -> str | None:
         """A column of the row, or else a slot. A form's own slots come before its row."""
@@ -244,11 +253,13 @@ _ORDER: Mapping[str, int] = {
             Role.DEPART,
             Role.ARRIVE,
             SlotType.TIME,
+            SlotType.NUMBER,
         )
     )
 }
 _RUN_ON = {
     (Role.ORIGIN, Role.DESTINATION),
+    (Role.ORIGIN, SlotType.DATE),
     (Role.DESTINATION, SlotType.DATE),
     (SlotType.DATE, SlotType.TIME),
 }

@@ -63,7 +63,7 @@ def end_sentence(text: str) -> str:
 
 def _choose(wordings: Mapping[str, Template], variants: Sequence[str | None]) -> Template:
     for variant in variants:
-        if variant in wordings:
+        if variant and variant in wordings:
             return wordings[variant]
     return wordings[_DEFAULT]
 
@@ -72,8 +72,9 @@ def _fill(template: Template, values: Mapping[str, str]) -> str:
     text = template[0]
     for position in range(1, len(template), 2):
         value, following = values[template[position]], template[position + 1]
-        if not value and following[:1] in " ,.?:":
-            text = text.removesuffix(" ").removesuffix(",")  # An empty part leaves no gap.
+        if not value:  # An empty part leaves no gap, and no stray comma.
+            text = text.removesuffix(" ")
+            text = text if following.startswith(" ") else text.removesuffix(",")
         elif value.endswith(_STOPS):
             following = following.removeprefix(".")
         text += value + following
@@ -120,7 +121,7 @@ def _own_prompts(domain: Domain, language: str) -> Iterator[tuple[str, Template]
     scopes = {Scope.TASK: list(domain.tasks), Scope.SLOT: [*slots, TASK], Scope.FIELD: columns}
     for name, text in domain.prompts[language].items():
         key, dot, target = name.partition(".")
-        place = f"{_where(domain, language, name)}prompts for {language}"
+        place = domain.where("prompts", name, language)
         if key not in KEYS:
             raise DomainError(f"{place}: no prompt {name!r}; choose from {', '.join(KEYS)}")
         scope, placeholders, has_values = KEYS[key]
@@ -138,7 +139,3 @@ def _own_prompts(domain: Domain, language: str) -> Iterator[tuple[str, Template]
                     " (write {{ and }} for plain braces)"
                 )
         yield name, template
-
-
-def _where(domain: Domain, language: str, name: str) -> str:
-    return ""

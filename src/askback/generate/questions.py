@@ -53,7 +53,13 @@ def confirm(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
 
 def select(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     slot = items[0].slot
-    choices = phrases.sayer.join([phrases.item(*item, message) for item in items], "or")
+    said = [phrases.item(*item, message) for item in items]
+    if phrases.label(slot).type is SlotType.TIME and all(item.slot == slot for item in items):
+        said = [
+            phrases.value(slot, value, message) if value and value != DONTCARE else text
+            for (_, value), text in zip(items, said, strict=True)
+        ]
+    choices = phrases.sayer.join(said, "or")
     variant = TASK if slot == TASK else "again" if message.attempt else None
     return phrases.sentence(message, "select", variant, about=slot, values=choices)
 
@@ -81,13 +87,13 @@ def relax(phrases: Phrases, message: Message, slot: str) -> str:
     label = phrases.label(slot)
     proposal = message.found.relaxations.get(slot, {}) if message.found else {}
     proposed = [item for item in proposal.items() if item[1] != DONTCARE]
-    variants = ("proposal",) if proposed else label.variants
+    task = phrases.row_task(message)
+    variants = (f"{task.kind}_proposal", "proposal") if proposed else label.variants
     if not proposed and label.type is SlotType.CHOICE and _is_yes_or_no(phrases, slot):
         variants = ("feature",)
     value = phrases.items(proposed, message) or phrases.item(slot, DONTCARE, message)
-    question = phrases.sentence(
-        message, "relax", *variants, about=slot, slot=label.text, value=value
-    )
+    values = {"slot": label.text, "value": value, "nouns": phrases.nouns(task)[1]}
+    question = phrases.sentence(message, "relax", *variants, about=slot, **values)
     return _with_yes_or_no(phrases, message, question)
 
 
@@ -106,6 +112,8 @@ def _hint(
     variant: str
     if kind is SlotType.CHOICE and _is_yes_or_no(phrases, slot):
         variant = "yes_or_no"
+    elif is_whole and message.attempt > 1:
+        variant = "spell_options"
     elif is_whole:
         is_free = phrases.task(message).slots.get(slot) is Need.NARROWING
         variant = "options_or_any" if is_free else "options"

@@ -97,7 +97,6 @@ def nomatch(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     def said_of(*slots: str) -> str:
         return phrases.items([(slot, values[slot]) for slot in slots if slot in values], message)
 
-    values.setdefault("date", message.now.date().isoformat())
     covers = message.found.covers if message.found else None
     first, last = (phrases.bare_day(day) for day in covers or ("", ""))
     return phrases.sentence(

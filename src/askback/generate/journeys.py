@@ -23,10 +23,10 @@ def offer_journey(phrases: Phrases, message: Message, row: Row, values: dict[str
         if value != DONTCARE and (step is Step.BEST or slot not in ("depart", "arrive"))
     ]
     search = phrases.items(named, message)
-    if (
-        own := phrases.own(message, "offer", "", {"count": str(count), "values": search})
-    ) is not None:
-        return own
+    notes = _notes(phrases, message, row)
+    own = phrases.own(message, "offer", "", {"count": str(count), "values": search})
+    if own is not None:
+        return " ".join([own, *notes])
 
     variant: str = step
     if step is Step.BEST:
@@ -48,21 +48,11 @@ def offer_journey(phrases: Phrases, message: Message, row: Row, values: dict[str
         ),
     }
     variants = (variant if parts["route"] else f"{variant}_plain", variant)
-    sentences = [phrases.prompts.built_in("journey", variants, parts)]
-    if (
-        not row.get("legs")
-        and phrases.vehicle(row.get("vehicle", ""))[0] != one
-        and "vehicle" in row
-    ):
-        fact = phrases.part("journey_fact", "vehicle", value=phrases.cell("vehicle", row, message))
-        sentences.append(phrases.prompts.built_in("inform", (), {"fact": fact}))
-    if change := _change(phrases, message, row):
-        sentences.append(phrases.prompts.built_in("inform", (), {"fact": change}))
-    return " ".join(sentences)
+    return " ".join([phrases.prompts.built_in("journey", variants, parts), *notes])
 
 
 def name_journey(phrases: Phrases, message: Message, row: Row) -> str:
-    """ "The 9:15 am train from Leeds to York tomorrow"."""
+    """As in "the 9:15 am train from Leeds to York tomorrow"."""
     return phrases.part(
         "journey",
         noun=_vehicle(phrases, message, row),
@@ -89,6 +79,15 @@ def journey_fact(phrases: Phrases, message: Message, row: Row, field: str) -> st
     if field == "route" and any(map(str.isdigit, value)):
         variant = "route_number"
     return phrases.part("journey_fact", variant, value=value, noun=_vehicle(phrases, message, row))
+
+
+def _notes(phrases: Phrases, message: Message, row: Row) -> list[str]:
+    """What a traveller must hear however the offer is worded: a change, or another vehicle."""
+    fact = _change(phrases, message, row)
+    vehicle = _vehicle(phrases, message, row)
+    if not fact and vehicle != phrases.nouns(phrases.row_task(message))[0]:
+        fact = phrases.part("journey_fact", "vehicle", value=vehicle)
+    return [phrases.prompts.built_in("inform", (), {"fact": fact})] if fact else []
 
 
 def _best(values: dict[str, str], count: int, today: str) -> str:

@@ -83,12 +83,14 @@ class Phrases:
         task = self.domain.tasks.get(name)
         if task is None:
             return name
-        if words := task.words.get(self.language):
-            source = self.domain.tasks.get(task.after or "")
-            fuller = f"{source.kind}={words[0]}" if source else None  # "Book" is "book tickets".
-            return self.part("purpose", fuller, name=words[0])
-        one, many = self.nouns(task)
-        return self.part("purpose", task.kind, noun=one, nouns=many, name=name.replace("_", " "))
+        words = task.words.get(self.language)
+        nouns = self.nouns(task)
+        if task.kind is not TaskKind.FORM and (not words or " " not in words[0]):
+            return self.part("purpose", task.kind, noun=nouns[0], nouns=nouns[1])
+        text = words[0] if words else name.replace("_", " ")
+        source = self.domain.tasks.get(task.after or "")
+        # A bare verb wants an object: "book" is "book tickets".
+        return self.part("purpose", f"{source.kind}={text}" if source else None, name=text)
 
     def truth(self, value: object) -> str | None:
         """`yes` or `no`, for a cell that holds one of them."""

@@ -1,40 +1,189 @@
 """Find a catalog's names in a caller's words."""
 
-import re
-from collections.abc import Sequence
-
-from rapidfuzz import fuzz, process
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from askback.domain.catalog import Catalog
 from askback.domain.model import SlotType
 from askback.language.language import Language
-from askback.language.tokens import Mention, Token, tokenize
+from askback.language.names import Words, load_lexicon
+from askback.language.tokens import Mention, Token
+from askback.understand.names.alikes import SoundAlikes
+from askback.understand.names.forms import FormMaker, Rank
+from askback.understand.names.index import FormIndex
+from askback.understand.names.matcher import COMMON_CERTAINTY, Match, Matcher
+from askback.understand.names.spelling import Speller
+
+_Span = tuple[int, int, Match]
+
+_MAX_TOKENS = 24
+_MAX_FUZZY_TOKENS = 6
+_MAX_FUZZY_LETTERS = 60
+_MAX_GENERIC_WORDS = 4
+_COVERS = 0.6  # A longer span hides a shorter one if it has this share of its certainty.
 
 
 class NameSpotter:
+    """Safe to share between threads."""
+
     def __init__(self, catalog: Catalog, language: Language, slot_type: SlotType) -> None:
-        self._kind = catalog.name
-        self._values = [entry.value for entry in catalog.entries]
-        self._forms: dict[str, str] = {}
-        for split in (False, True):
-            for entry in catalog.entries:
-                for name in entry.names(language.code):
-                    for part in re.split("[-/]", name) if split else [name]:
-                        key = "".join(token.word for token in tokenize(part))
-                        self._forms.setdefault(key, entry.value)
+        self._catalog = catalog
+        self._language = language
+        self._slot_type = slot_type
+        self._lexicon = load_lexicon(language)
+        maker = self._form_maker()
+        self._before, self._after = maker.generic_before, maker.generic_after
+        self._index = FormIndex(catalog.entries, language.code, maker, self._lexicon.sounds)
+        self._matcher = Matcher(self._index, self._lexicon, slot_type)
+        self._speller = Speller(self._index, self._matcher, self._lexicon)
 
     def find(self, tokens: Sequence[Token], typed: bool, expected: bool = False) -> list[Mention]:
-        """Every span that may be one of the names."""
-        mentions, covered = [], 0
-        for start in range(len(tokens)):
-            for end in range(min(len(tokens), start + 7), max(start, covered), -1):
-                if value := self._forms.get("".join(token.word for token in tokens[start:end])):
-                    mentions.append(Mention(start, end, self._kind, ((value, 1.0),)))
-                    covered = end
-                    break
-        return mentions
+        """The spans that may be names, in order. `expected`: the agent has just asked for one."""
+        words = tuple([token.word for token in tokens])
+        spans = [*self._speller.find(words, expected), *self._exact(words, typed)]
+        spans += self._fuzzy(tokens, words, spans, typed, expected)
+        spans = self._uncovered(spans, words)
+        named = {at for start, end, _ in spans for at in range(start, end)}
+        mentions: dict[tuple[int, int], Mention] = {}
+        for start, end, match in spans:
+            certainty = match.certainty * self._completeness(tokens, start, end, match, named)
+            wide = self._with_generic_words(tokens, words, start, end, named)
+            if certainty and wide != (start, end):
+                certainty = max(certainty, min(3 * certainty, 0.9))  # "Hope station"
+            if certainty:
+                mention = Mention(*wide, self._catalog.name, match.candidates, certainty)
+                mentions.setdefault(wide, mention)
+        return sorted(mentions.values())
 
     def sound_alikes(self, value: str, count: int) -> list[tuple[str, float]]:
-        """The closest other values by sound, with similarities."""
-        found = process.extract(value, self._values, scorer=fuzz.ratio, limit=count + 1)
-        return [(other, score / 100) for other, score, _ in found if other != value][:count]
+        """The `count` other values that sound most like one of the catalog's, from 1 down to 0."""
+        return self._alikes.closest(value, count)
+
+    @cached_property
+    def _alikes(self) -> SoundAlikes:
+        maker, code = self._form_maker(), self._language.code
+        spoken = {entry.value: maker.core(entry.say(code)) for entry in self._catalog.entries}
+        return SoundAlikes(spoken, self._lexicon.sounds)
+
+    def _form_maker(self) -> FormMaker:
+        values = [entry.value for entry in self._catalog.entries]
+        return FormMaker(values, self._lexicon, self._slot_type)
+
+    def _exact(self, words: Words, typed: bool) -> Iterator[_Span]:
+        forms, longest = self._index.forms, self._index.longest
+        for start in range(len(words)):
+            key = ""
+            for end, word in enumerate(words[start : start + _MAX_TOKENS], start + 1):
+                key += word
+                if len(key) > longest:
+                    break
+                if key in forms and (match := self._matcher.exact(words[start:end], typed)):
+                    yield start, end, match
+
+    def _fuzzy(
+        self, tokens: Sequence[Token], words: Words, exact: list[_Span], typed: bool, expected: bool
+    ) -> list[_Span]:
+        known = [0] * len(words)  # Where the exact match around each token ends.
+        for start, end, _ in exact:
+            for at in range(start, end):
+                known[at] = max(known[at], end)
+        lexicon, spans = self._lexicon, []
+        for start, first in enumerate(words):
+            begins_name = first in self._index.first_words
+            if first in lexicon.never_misheard and not (begins_name and first in lexicon.articles):
+                continue
+            reach = _MAX_FUZZY_TOKENS if begins_name else 3
+            letters = 0
+            for end, last in enumerate(words[start : start + reach], start + 1):
+                letters += len(last)
+                if letters > _MAX_FUZZY_LETTERS or (end > start + 1 and tokens[end - 1].pause):
+                    break
+                if last in lexicon.never_misheard:
+                    if end == start + 1 or last in lexicon.links:
+                        continue
+                    break
+                if end > known[start] and (
+                    match := self._matcher.fuzzy(words[start:end], typed, expected)
+                ):
+                    spans.append((start, end, match))
+        return spans
+
+    def _uncovered(self, spans: list[_Span], words: Words) -> list[_Span]:
+        """Without the spans that a better, longer one holds."""
+        kept: list[_Span] = []
+        open_spans: list[_Span] = []
+        for span in sorted(spans, key=lambda span: (span[0], -span[1])):
+            open_spans = [outer for outer in open_spans if outer[1] > span[0]]
+            if not any(self._covers(outer, span, words) for outer in open_spans):
+                kept.append(span)
+                open_spans.append(span)
+        return [
+            self._doubt_function_word(span, kept[at + 1 : at + 2], words)
+            for at, span in enumerate(kept)
+        ]
+
+    def _covers(self, outer: _Span, inner: _Span, words: Words) -> bool:
+        if inner[1] > outer[1] or self._only_adds_function_word(outer, inner, words):
+            return False
+        same = outer[2].candidates[0][0] == inner[2].candidates[0][0]
+        return same or outer[2].certainty >= _COVERS * inner[2].certainty
+
+    def _only_adds_function_word(self, outer: _Span, inner: _Span, words: Words) -> bool:
+        """The decoder may need that word: the "a" of "a Coruña" is also "to"."""
+        adds_one = inner[0] == outer[0] + 1 and inner[1] == outer[1]
+        return adds_one and words[outer[0]] in self._lexicon.function
+
+    def _doubt_function_word(self, span: _Span, following: list[_Span], words: Words) -> _Span:
+        """ "So San Francisco" is more often San Francisco than So. San Francisco."""
+        start, end, match = span
+        for inner in following:
+            if (
+                self._only_adds_function_word(span, inner, words)
+                and words[start] not in self._lexicon.articles
+                and match.rank > Rank.GIVEN
+                and match.candidates[0][0] != inner[2].candidates[0][0]
+            ):
+                return start, end, match._replace(certainty=min(match.certainty, COMMON_CERTAINTY))
+        return span
+
+    def _completeness(
+        self, tokens: Sequence[Token], start: int, end: int, match: Match, named: set[int]
+    ) -> float:
+        """Low where the span is only part of a name that is not listed: "New York" for York."""
+        lexicon = self._lexicon
+        if (
+            self._slot_type is SlotType.PLACE
+            and start > 0
+            and start - 1 not in named
+            and tokens[start - 1].word in lexicon.bound
+            and tokens[start - 1].word not in lexicon.function
+            and not tokens[start].pause
+        ):
+            return 0.0
+        if match.rank < Rank.HEAD:
+            return 1.0
+        linked = end + 1 < len(tokens) and tokens[end].word in lexicon.links
+        for at, gap in ((end + linked, end), (start - 1, start)):
+            if 0 <= at < len(tokens) and at not in named and not tokens[gap].pause:
+                word, raw, _ = tokens[at]
+                if word in lexicon.never_misheard or (word,) in self._after or len(word) < 3:
+                    continue
+                if at > 0 and raw.istitle():
+                    return 0.0  # "Redwood Shores", "Santiago de Chile"
+                if not self._matcher.is_common(word):
+                    return 0.5
+        return 1.0
+
+    def _with_generic_words(
+        self, tokens: Sequence[Token], words: Words, start: int, end: int, named: set[int]
+    ) -> tuple[int, int]:
+        """The span with the "station" or "estación de" beside it."""
+        for size in range(min(_MAX_GENERIC_WORDS, start), 0, -1):
+            if words[start - size : start] in self._before and start - size not in named:
+                start -= size
+                break
+        for size in (1, 2, 1):  # "Caltrain", "train station", "stop"
+            phrase = words[end : end + size]
+            if phrase in self._after and end not in named and not tokens[end].pause:
+                end += len(phrase)
+        return start, end

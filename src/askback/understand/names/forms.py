@@ -1,0 +1,174 @@
+"""The ways in which callers may say a listed name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cache
+from itertools import islice, product
+
+from askback.domain.model import SlotType
+from askback.language.names import Lexicon, Words
+from askback.language.tokens import tokenize
+
+_BREAK = re.compile(r"[-–—/(),:|]")
+_ASIDE = re.compile(r"\([^()]*\)")
+_MAX_VARIANTS = 12
+_MAX_WORDS_TO_SHORTEN = 12
+_BOILERPLATE_SHARE = 0.6
+_BOILERPLATE_COUNT = 4
+
+
+class Rank(IntEnum):
+    """Where entries share a form, only those of the best rank keep it."""
+
+    GIVEN = 0  # "Palo Alto Caltrain"
+    WHOLE = 1  # "Palo Alto", "Mountain View", "Alacant"
+    INFLECTED = 2  # "cheaper"
+    HEAD = 3  # "Burgos" for Burgos-Rosa de Lima
+    TAIL = 4  # "Piccadilly"
+
+
+class FormMaker:
+    def __init__(self, values: Sequence[str], lexicon: Lexicon, slot_type: SlotType) -> None:
+        self._lexicon = lexicon
+        self._is_choice = slot_type is SlotType.CHOICE
+        # Names repeat their words, so work on a word is kept for as long as the maker is.
+        self._split_chunk = cache(self._tokenize)
+        self._ways = cache(self._ways_to_say)
+        self._is_common = cache(lexicon.is_common)
+        self.generic_before = lexicon.generic_before.get(slot_type, frozenset())
+        self.generic_after = lexicon.generic_after.get(slot_type, frozenset())
+        self.generic_after |= self._boilerplate(values)
+
+    def forms(self, name: str) -> dict[Words, Rank]:
+        given = self._words(name)
+        plain = {given: Rank.WHOLE} if given else {}
+        for words, rank in self._shortened(name, given):
+            if words and rank < plain.get(words, len(Rank)):
+                plain[words] = rank
+        forms = dict(plain)
+        for words, rank in plain.items():
+            for variant in self._variants(words):
+                forms.setdefault(variant, rank)
+        if self._is_choice:
+            for words, rank in list(forms.items()):
+                for inflected in self._inflected(words):
+                    forms.setdefault(inflected, max(rank, Rank.INFLECTED))
+        if given:
+            forms[given] = Rank.GIVEN
+        return forms
+
+    def core(self, name: str) -> Words:
+        """The words that tell it from other names."""
+        return self._without_generic(self._words(name))
+
+    def _words(self, text: str) -> Words:
+        words: Words = ()
+        for chunk in text.split():
+            words += self._split_chunk(chunk)
+        return words
+
+    def _tokenize(self, chunk: str) -> Words:
+        if chunk.isascii() and chunk.isalpha():
+            return (chunk.lower(),)
+        words: list[str] = []
+        for token in tokenize(chunk):
+            if words and words[-1].isdigit() and token.word in self._lexicon.ordinal_marks:
+                words[-1] += token.word
+            elif token.word:
+                words.append(token.word)
+        return tuple(words)
+
+    def _boilerplate(self, values: Sequence[str]) -> frozenset[Words]:
+        """The word that ends most of the catalog's names, if there is one."""
+        counts = Counter(words[-1:] for words in map(self.core, values) if len(words) > 1)
+        enough = max(_BOILERPLATE_COUNT, _BOILERPLATE_SHARE * len(values))
+        return frozenset(word for word, count in counts.items() if count >= enough)
+
+    def _without_generic(self, words: Words) -> Words:
+        for size in (2, 1):
+            if len(words) > size and words[-size:] in self.generic_after:
+                return self._without_generic(words[:-size])
+            if len(words) > size and words[:size] in self.generic_before:
+                return self._without_generic(words[size:])
+        return words
+
+    def _shortened(self, name: str, given: Words) -> Iterator[tuple[Words, Rank]]:
+        if len(given) < 2 or len(given) > _MAX_WORDS_TO_SHORTEN:
+            return
+        if not _BREAK.search(name):
+            yield from self._whole(given, Rank.WHOLE)
+            yield from self._pieces([self._without_generic(given)])
+            return
+        for text, rank in _alternatives(name):
+            yield from self._whole(self._words(text), rank)
+            yield from self._whole(self._words(_ASIDE.sub(" ", text)), rank)
+            parts = [self.core(part) for part in _BREAK.split(text)]
+            yield from self._pieces([p for p in parts if p and p not in self.generic_after])
+
+    def _whole(self, words: Words, rank: Rank) -> Iterator[tuple[Words, Rank]]:
+        """With and without generic words, the article, and links such as "de"."""
+        lexicon = self._lexicon
+        for form in dict.fromkeys((words, self._without_generic(words))):
+            yield form, rank
+            if len(form) > 1 and form[0] in lexicon.articles:
+                yield form[1:], rank
+                yield from (((other, *form[1:]), rank) for other in lexicon.articles[form[0]])
+            if not lexicon.links.isdisjoint(form[1:-1]):
+                inner = (word for word in form[1:-1] if word not in lexicon.links)
+                yield (form[0], *inner, form[-1]), rank
+
+    def _pieces(self, parts: list[Words]) -> Iterator[tuple[Words, Rank]]:
+        """Short forms: each part between dashes or brackets, and how it begins and ends."""
+        for number, part in enumerate(parts):
+            rank = Rank.TAIL if number else Rank.HEAD
+            pieces = [(part, rank)] if len(parts) > 1 and self._stands_alone(part) else []
+            for cut in range(1, len(part)):
+                if self._is_distinctive(part[:cut]):
+                    pieces.append((part[:cut], rank))
+                if part[cut - 1] not in self._lexicon.bound and self._is_distinctive(part[cut:]):
+                    pieces.append((part[cut:], Rank.TAIL))
+            for piece, piece_rank in pieces:
+                if piece_rank is Rank.HEAD:
+                    yield from self._whole(piece, piece_rank)
+                elif piece[0] not in self._lexicon.links or piece is part:
+                    yield piece, piece_rank
+                    if number:
+                        yield parts[0] + piece, Rank.HEAD  # "Madrid Atocha"
+
+    def _stands_alone(self, words: Words) -> bool:
+        last = words[-1]
+        if last in self._lexicon.function or (len(words) == 1 and last in self._lexicon.bound):
+            return False
+        return any(len(w) > 2 and w not in self._lexicon.never_misheard for w in words)
+
+    def _is_distinctive(self, words: Words) -> bool:
+        if not self._stands_alone(words):
+            return False
+        content = [word for word in words if word not in self._lexicon.function]
+        return len(content) > 1 or not (self._is_common(content[0]) or len(content[0]) < 4)
+
+    def _ways_to_say(self, word: str) -> tuple[Words, ...]:
+        return ((word,), *(tuple(other.split()) for other in self._lexicon.variants(word)))
+
+    def _variants(self, words: Words) -> Iterator[Words]:
+        for choice in islice(product(*map(self._ways, words)), 1, _MAX_VARIANTS):
+            variant = sum(choice, ())
+            # "East" may be written "E" within a name, but "e" alone is not east.
+            if len(words) > 1 or len(variant[0]) > 2 or len(variant) > 1:
+                yield variant
+
+    def _inflected(self, words: Words) -> Iterator[Words]:
+        for at in {0, len(words) - 1}:
+            for form in self._lexicon.inflections(words[at]):
+                yield (*words[:at], form, *words[at + 1 :])
+
+
+def _alternatives(name: str) -> list[tuple[str, Rank]]:
+    """The names on either side of a slash. "Elche/elx Carrus" shares its last word."""
+    sides = name.split("/")
+    if len(sides) == 2 and len(sides[0].split()) == 1 and len(after := sides[1].split()) > 1:
+        shared = " ".join((sides[0], *after[1:]))
+        return [(sides[0], Rank.HEAD), (shared, Rank.WHOLE), (sides[1], Rank.WHOLE)]
+    return [(side, Rank.WHOLE) for side in sides]

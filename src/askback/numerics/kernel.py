@@ -49,6 +49,11 @@ def record(**fields: Any) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
+def is_compiled() -> bool:
+    """Whether these kernels have run on this machine before."""
+    return any(cache_folder().rglob("*.nbi"))
+
+
 @cache
 def cache_folder() -> Path:
     digest = hashlib.sha256(numba.__version__.encode())

@@ -1,0 +1,3 @@
+from askback.cli.main import run
+
+run()

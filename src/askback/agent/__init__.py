@@ -1,0 +1,1 @@
+"""One turn, joining the four stages; and the trained agent on disk."""

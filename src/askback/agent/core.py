@@ -1,0 +1,128 @@
+"""A trained agent: understand, track, decide, generate."""
+
+import uuid
+from dataclasses import replace
+from datetime import datetime
+
+from askback.acts import Act, Acts, Kind, Reading
+from askback.agent.inputs import Heard, as_acts, local_time, normalise
+from askback.agent.reply import Reply, slot_values
+from askback.agent.state import State
+from askback.agent.trained import Trained
+from askback.agent.turn import Decision, Manager, asides
+from askback.domain.domain import Domain
+from askback.domain.effect import Effect, Outcome, Unknown
+from askback.errors import InputError, LanguageError
+from askback.generate.message import Generator, Message
+from askback.generate.templates import Templates
+from askback.understand.decoder import Context, Decoder
+from askback.understand.loading import load_decoder
+
+_MAX_READINGS = 24
+_UNHEARD = Reading((Act(Kind.NULL),))
+
+
+class TrainedAgent:
+    """Holds no conversation, so one agent serves any number of them, from any thread."""
+
+    def __init__(self, domain: Domain, trained: Trained, policy: str | None = None) -> None:
+        self.domain, self.trained = domain, trained
+        self._manager = Manager(domain, trained.policy(policy or domain.policy))
+        self._generators: dict[str, Generator] = {
+            language: Templates(domain, language) for language in domain.languages
+        }
+        self._decoders: dict[str, Decoder] = {}
+
+    def start(
+        self, language: str | None = None, *, now: datetime | str | None = None
+    ) -> tuple[State, Reply]:
+        """Begin a conversation with the greeting."""
+        state = State(uuid.uuid4().hex, self._spoken(language or self.domain.languages[0]))
+        acts, task = (Act(Kind.GREET), Act(Kind.ASK)), next(iter(self.domain.tasks))
+        message = Message(acts, task, local_time(now, self.domain.timezone))
+        return self._say(Decision(state, message))
+
+    def respond(
+        self,
+        state: State,
+        heard: Heard,
+        *,
+        now: datetime | str | None = None,
+        typed: bool = False,
+        after: Acts | str | None = None,
+        language: str | None = None,
+    ) -> tuple[State, Reply]:
+        """Answer one turn: a transcript, an N-best list, or scored acts. `""` is silence.
+
+        `typed` says that no recogniser was involved. `after` replaces the agent's last acts as
+        the context. A turn after the end of a conversation begins a new one, unless it has `after`.
+        """
+        if state.effect is not None:
+            raise InputError("the last reply has an effect; pass its outcome to resolve() first")
+        moment = local_time(now, self.domain.timezone)
+        context = None if after is None else as_acts(after)
+        language = self._spoken(language or state.language)
+        if state.ended and context is None:
+            state, _ = self.start(language, now=moment)
+        switched, state = language != state.language, replace(state, language=language)
+        belief = state.belief
+        hypotheses, readings, line = normalise(heard, typed, belief.counters.get("doubt", 0.0))
+        if hypotheses:
+            last_acts = state.acts if context is None else context
+            known = Context(moment, last_acts, belief.held(), belief.task, typed)
+            readings = self._decoder(language).read(hypotheses, known) or [_UNHEARD]
+        said = asides(readings) - {Kind.NEGATE, Kind.NULL, Kind.THANK}
+        if said == {Kind.REPEAT} and context is None and not switched:
+            return state, self._reply(state, belief.task or next(iter(self.domain.tasks)))
+        return self._say(
+            self._manager.decide(state, readings[:_MAX_READINGS], line, moment, context)
+        )
+
+    def run(self, effect: Effect) -> Outcome:
+        """Call the user's function for an effect. A failure or a delay is the outcome Unknown."""
+        task = self.domain.tasks.get(effect.task)
+        if task is None or task.run is None:
+            return Unknown(f"the agent no longer has a form called {effect.task!r}")
+        return task.run(effect)
+
+    def resolve(
+        self, state: State, outcome: Outcome, *, now: datetime | str | None = None
+    ) -> tuple[State, Reply]:
+        """Tell the caller what came of the last reply's effect."""
+        if state.effect is None:
+            raise InputError("the last reply has no effect to resolve")
+        if not isinstance(outcome, Outcome):
+            raise InputError(f"an outcome is Done, Rejected or Unknown, not {outcome!r:.80}")
+        moment = local_time(now, self.domain.timezone)
+        return self._say(self._manager.conclude(state, state.effect.task, outcome, moment))
+
+    def _spoken(self, language: str) -> str:
+        if language not in self.domain.languages:
+            raise LanguageError(
+                f"this agent speaks {', '.join(self.domain.languages)}, not {language!r}; "
+                "the languages are listed in agent.yaml"
+            )
+        return language
+
+    def _decoder(self, language: str) -> Decoder:
+        if language not in self._decoders:
+            arrays = dict(self.trained.decoders[language])
+            self._decoders[language] = load_decoder(self.domain, language, arrays)
+        return self._decoders[language]
+
+    def _say(self, decision: Decision) -> tuple[State, Reply]:
+        message = decision.message
+        state = replace(
+            decision.state,
+            acts=message.acts,
+            text=self._generators[decision.state.language].say(message),
+            results=() if message.row is None else (message.row,),
+        )
+        return state, self._reply(state, message.task, decision.readings)
+
+    @staticmethod
+    def _reply(state: State, task: str, readings: tuple[Reading, ...] = ()) -> Reply:
+        slots = slot_values(state.belief)
+        return Reply(
+            state.text, state.acts, task, state.ended, slots, state.results, state.effect, readings
+        )

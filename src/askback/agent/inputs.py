@@ -1,0 +1,103 @@
+"""Check what a program passes as a caller's turn, and give it one form."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, tzinfo
+from typing import Any, TypeAlias, TypeVar
+
+from askback.acts import Acts, Hypothesis, Reading, parse_acts
+from askback.errors import InputError
+from askback.track.error_model import assumed_confidence
+from askback.track.records import Line
+
+MAX_CHARACTERS = 2000  # In a transcript: about two minutes of speech.
+MAX_HYPOTHESES = 200
+
+Heard: TypeAlias = str | Sequence[Hypothesis | Reading | Mapping[str, Any] | str]
+_Scored = TypeVar("_Scored", Hypothesis, Reading)
+
+
+def local_time(now: datetime | str | None, zone: tzinfo | None) -> datetime:
+    """The naive time where the data is. A time without a zone is already that."""
+    if now is None:
+        return datetime.now(zone).replace(tzinfo=None)
+    try:
+        moment = now if isinstance(now, datetime) else datetime.fromisoformat(now)
+    except (TypeError, ValueError):
+        raise InputError(f"now is {now!r}; write a time such as 2027-03-10T09:00") from None
+    if not 1900 <= moment.year <= 9000:
+        raise InputError(f"now is in the year {moment.year}; it must be from 1900 to 9000")
+    return moment.astimezone(zone).replace(tzinfo=None) if moment.tzinfo else moment
+
+
+def as_acts(acts: Acts | str) -> Acts:
+    return parse_acts(_text(acts, "acts")) if isinstance(acts, str) else tuple(acts)
+
+
+def normalise(
+    heard: Heard, typed: bool, doubt: float
+) -> tuple[list[Hypothesis], list[Reading], Line]:
+    """Hypotheses or readings, likeliest first and all with confidences; neither is silence."""
+    entries = [heard] if isinstance(heard, str) else heard
+    if not isinstance(entries, Sequence):
+        raise InputError("a turn is text, a list of hypotheses, or a list of scored acts")
+    if len(entries) > MAX_HYPOTHESES:
+        raise InputError(f"a turn has at most {MAX_HYPOTHESES} hypotheses, not {len(entries)}")
+    parsed = [_entry(entry) for entry in entries]
+    hypotheses = [entry for entry in parsed if isinstance(entry, Hypothesis)]
+    readings = [entry for entry in parsed if isinstance(entry, Reading)]
+    if hypotheses and readings:
+        raise InputError("a turn has hypotheses or scored acts, not both")
+    # Some recognisers write 0 where they mean that they do not know.
+    scored = any(entry.confidence for entry in parsed)
+    line = Line.TYPED if typed else Line.SCORED if scored else Line.UNSCORED
+    if not any(hypothesis.text.strip() for hypothesis in hypotheses):
+        hypotheses = []
+    return _weighed(hypotheses, line, doubt), _weighed(readings, line, doubt), line
+
+
+def _entry(entry: object) -> Hypothesis | Reading:
+    if isinstance(entry, Mapping) and len(keys := entry.keys() - {"confidence"}) == 1:
+        confidence = _confidence(entry.get("confidence"))
+        if keys == {"text"}:
+            return Hypothesis(_text(entry["text"], "text"), confidence)
+        if keys == {"acts"}:
+            acts = parse_acts(_text(entry["acts"], "acts"))
+            return Reading(acts, confidence or 0.0)
+    if isinstance(entry, Reading):
+        return Reading(as_acts(entry.acts), _confidence(entry.confidence) or 0.0)
+    if isinstance(entry, str):
+        return Hypothesis(_text(entry, "text"))
+    if isinstance(entry, tuple) and len(entry) == 2:
+        return Hypothesis(_text(entry[0], "text"), _confidence(entry[1]))
+    raise InputError(f'expected "text" or "acts", with or without "confidence", in {entry!r:.80}')
+
+
+def _text(text: object, name: str) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"{name} must be a string, not {text!r:.80}")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{name} has {len(text)} characters; the limit is {MAX_CHARACTERS}")
+    return text
+
+
+def _confidence(confidence: Any) -> float | None:
+    if confidence is None:
+        return None
+    numeric = hasattr(confidence, "__float__") and not isinstance(confidence, bool)
+    if not numeric or not 0 <= confidence <= 1.001:
+        raise InputError(f"a confidence is a number from 0 to 1, not {confidence!r:.80}")
+    return float(confidence)
+
+
+def _weighed(entries: list[_Scored], line: Line, doubt: float) -> list[_Scored]:
+    known = sum(entry.confidence or 0.0 for entry in entries)
+    if not known and line is Line.TYPED:
+        return [entry._replace(confidence=1.0) for entry in entries[:1]]
+    # Those without a confidence share what the others leave, by rank.
+    weights = [
+        entry.confidence or max(1 - known, 0.0) * assumed_confidence(rank, doubt)
+        for rank, entry in enumerate(entries)
+    ]
+    scale = max(sum(weights), 1.0)
+    ranked = sorted(zip(weights, entries, strict=True), key=lambda pair: -pair[0])
+    return [entry._replace(confidence=w / scale) for w, entry in ranked if w > 1e-9]

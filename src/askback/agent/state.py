@@ -1,0 +1,68 @@
+"""All that a conversation carries from one turn to the next."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from askback.acts import Acts, format_acts, parse_acts
+from askback.domain.effect import Effect
+from askback.domain.source import Row
+from askback.errors import InputError
+from askback.track.belief import Belief, SlotBelief
+from askback.track.records import Move
+
+STATE_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    row: Row
+    position: int  # Among the search's rows, when it was offered.
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """Never changed in place, so an old one can be kept to retry or undo a turn."""
+
+    conversation: str  # Makes the keys of its effects unique.
+    language: str
+    belief: Belief = field(default_factory=Belief)
+    acts: Acts = ()  # The agent's last reply, kept to be repeated.
+    text: str = ""
+    results: tuple[Row, ...] = ()
+    offer: Offer | None = None
+    checks: Mapping[str, str] = field(default_factory=dict)  # "Is it cheap?", not yet answered.
+    effect: Effect | None = None  # Awaits `Agent.resolve`.
+    ended: bool = False
+
+    def to_json(self) -> str:
+        fields = asdict(self) | {"format": STATE_FORMAT, "acts": format_acts(self.acts)}
+        fields["belief"]["slots"] = {name: s._asdict() for name, s in self.belief.slots.items()}
+        return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        try:
+            fields = json.loads(text)
+            if (version := fields.pop("format")) > STATE_FORMAT:
+                raise InputError(f"this conversation has format {version}; upgrade askback")
+            fields |= {
+                "belief": _belief(fields["belief"]),
+                "acts": parse_acts(fields["acts"]),
+                "results": tuple(fields["results"]),
+                "offer": fields["offer"] and Offer(**fields["offer"]),
+                "effect": fields["effect"] and Effect(**fields["effect"]),
+            }
+            return cls(**fields)
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            raise InputError(f"not a conversation that askback stored: {error!r}") from None
+
+
+def _belief(fields: dict[str, Any]) -> Belief:
+    slots = {
+        name: SlotBelief(**slot | {"values": tuple(map(tuple, slot["values"]))})
+        for name, slot in fields["slots"].items()
+    }
+    move = Move[fields["move"]].name
+    return Belief(**fields | {"slots": slots, "move": move, "wants": tuple(fields["wants"])})

@@ -1,0 +1,110 @@
+"""The JSON objects of `chat --json`, over conversations held in memory."""
+
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from askback.acts import Kind
+from askback.agent.core import TrainedAgent
+from askback.agent.explain import why
+from askback.agent.inputs import Heard
+from askback.agent.reply import Reply
+from askback.agent.state import State
+from askback.errors import InputError
+
+MAX_CONVERSATIONS = 20_000  # Past this, the one idle longest is forgotten.
+MAX_REMEMBERED = 100  # Replies kept in a conversation for a repeated request_id.
+
+_INPUTS = {"text": str, "hypotheses": list, "acts": list | str}
+_OPTIONS = {
+    "conversation": str | int,
+    "request_id": str | int,
+    "now": str,
+    "after": str,
+    "language": str,
+    "typed": bool,
+}
+_JSON_NAMES = {list: "a list", bool: "true or false"}
+
+
+@dataclass
+class _Conversation:
+    state: State | None = None
+    replies: dict[object, dict[str, Any]] = field(default_factory=dict)
+
+
+def take_turn(
+    agent: TrainedAgent, state: State, heard: Heard, now: datetime | str | None, **options: Any
+) -> tuple[State, Reply]:
+    """Respond and, if that commits a form, run it and tell the outcome in the same reply."""
+    state, reply = agent.respond(state, heard, now=now, **options)
+    if reply.effect is None:
+        return state, reply
+    state, outcome = agent.resolve(state, agent.run(reply.effect), now=now)
+    commit = tuple(act for act in reply.acts if act.kind is Kind.COMMIT)
+    return state, replace(outcome, acts=(*commit, *outcome.acts), readings=reply.readings)
+
+
+class Switchboard:
+    def __init__(
+        self,
+        agent: TrainedAgent,
+        language: str | None = None,
+        now: str | None = None,
+        explain: bool = False,
+    ) -> None:
+        self._agent, self._language, self._now, self._explain = agent, language, now, explain
+        self._conversations: OrderedDict[object, _Conversation] = OrderedDict()
+
+    def answer(self, line: object) -> dict[str, Any]:
+        """A request that raises leaves its conversation as it was."""
+        request = _checked(line)
+        name, request_id = request.get("conversation", "default"), request.get("request_id")
+        conversation = self._conversations.get(name) or _Conversation()
+        if request_id in conversation.replies:
+            return conversation.replies[request_id]
+        conversation.state, reply = self._turn(conversation.state, request)
+        answer = {"conversation": name} | reply.to_dict()
+        if self._explain:
+            answer["why"] = why(conversation.state)
+        if request_id is not None:
+            conversation.replies[request_id] = answer
+            if len(conversation.replies) > MAX_REMEMBERED:
+                del conversation.replies[next(iter(conversation.replies))]
+        self._conversations[name] = conversation
+        self._conversations.move_to_end(name)
+        if len(self._conversations) > MAX_CONVERSATIONS:
+            self._conversations.popitem(last=False)
+        return answer
+
+    def _turn(self, state: State | None, request: Mapping[str, Any]) -> tuple[State, Reply]:
+        now, language = request.get("now", self._now), request.get("language")
+        heard = next((request[key] for key in _INPUTS if key in request), None)
+        if heard is None:
+            return self._agent.start(language or self._language, now=now)
+        if state is None:
+            state, _ = self._agent.start(language or self._language, now=now)
+        if "acts" in request:
+            entries = heard if isinstance(heard, list) else [heard]
+            heard = [{"acts": entry} if isinstance(entry, str) else entry for entry in entries]
+        options = {key: request[key] for key in ("typed", "after", "language") if key in request}
+        return take_turn(self._agent, state, heard, now, **options)
+
+
+def _checked(line: object) -> dict[str, Any]:
+    if not isinstance(line, dict):
+        raise InputError('a request is a JSON object, such as {"text": "hello"}')
+    request = {key: value for key, value in line.items() if value is not None}
+    kinds: dict[str, Any] = _INPUTS | _OPTIONS
+    for key, value in request.items():
+        if key not in kinds:
+            raise InputError(f"unknown key {key!r:.80}; the keys are {', '.join(kinds)}")
+        if not isinstance(value, kinds[key]):
+            raise InputError(f"{key} must be {_JSON_NAMES.get(kinds[key], 'a string')}")
+    if len(given := request.keys() & _INPUTS.keys()) > 1:
+        raise InputError(
+            f"give one of text, hypotheses and acts, not {' and '.join(sorted(given))}"
+        )
+    return request

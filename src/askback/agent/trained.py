@@ -1,0 +1,97 @@
+"""What training writes: arrays and a little JSON, in one file that loads without running code."""
+
+import json
+import os
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askback.decide.network import NetworkPolicy
+from askback.decide.policy import Policy
+from askback.decide.rules import LIMITS, RulePolicy
+from askback.domain.domain import Domain
+from askback.errors import InputError, TrainingError
+
+# Raise this when features or array shapes change. An older file is trained again from its seed.
+TRAINED_FORMAT = 1
+POLICIES = ("learned", "rules", "form")
+RULE_TRACKERS = {"rules": "bayes", "form": "one-best"}
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Trained:
+    fingerprint: str  # Of the domain that it was trained for.
+    seed: int
+    decoders: Mapping[str, Arrays]  # By language.
+    policies: Arrays  # By name.
+    format: int = TRAINED_FORMAT
+
+    def fits(self, domain: Domain) -> bool:
+        return (self.format, self.fingerprint) == (TRAINED_FORMAT, domain.fingerprint)
+
+    def policy(self, name: str) -> Policy:
+        if name not in POLICIES:
+            raise InputError(f"no policy is called {name!r}; choose from {', '.join(POLICIES)}")
+        if name in RULE_TRACKERS:
+            return RulePolicy(self.policies[name].view(LIMITS), RULE_TRACKERS[name])
+        return NetworkPolicy(self.policies[name])
+
+    def save(self, domain: Domain) -> Path:
+        """Replace the earlier training in one step, so that a crash leaves it whole."""
+        about = {"format": self.format, "fingerprint": self.fingerprint, "seed": self.seed}
+        arrays: dict[str, Any] = {"about": np.array(json.dumps(about))}
+        arrays |= {f"policy/{name}": array for name, array in self.policies.items()}
+        for language, decoder in self.decoders.items():
+            arrays |= {f"decoder/{language}/{name}": array for name, array in decoder.items()}
+        path = trained_path(domain)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+                draft = Path(scratch) / path.name
+                with draft.open("wb") as file:
+                    np.savez(file, allow_pickle=False, **arrays)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(path)
+        except OSError as error:
+            raise TrainingError(f"cannot write {path}: {error.strerror}") from None
+        return path
+
+    @classmethod
+    def load(cls, domain: Domain) -> Self | None:
+        """None if the agent has never been trained."""
+        path = trained_path(domain)
+        if not path.exists():
+            return None
+        try:
+            with path.open("rb") as file, np.load(file) as archive:
+                about = json.loads(archive["about"].item())
+                if about["format"] > TRAINED_FORMAT:
+                    raise TrainingError(
+                        f"{path} was written by a newer askback; upgrade, or train again "
+                        "with askback train"
+                    )
+                groups: dict[str, dict[str, NDArray[Any]]] = {}
+                for key in archive.files:
+                    *group, name = key.split("/", 2)
+                    groups.setdefault("/".join(group), {})[name] = archive[key]
+            decoders = {g.split("/")[1]: groups[g] for g in groups if g.startswith("decoder/")}
+            return cls(
+                about["fingerprint"], about["seed"], decoders, groups["policy"], about["format"]
+            )
+        except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+            raise TrainingError(
+                f"{path} is damaged ({error}); train again with askback train"
+            ) from None
+
+
+def trained_path(domain: Domain) -> Path:
+    return domain.output / "trained.npz"

@@ -1,0 +1,53 @@
+"""The agent as programs use it: from a folder, trained when it needs to be."""
+
+import sys
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from askback.agent.core import TrainedAgent
+from askback.agent.trained import Trained
+from askback.domain.domain import Domain
+from askback.domain.load import load_domain
+
+Folder = str | PathLike[str] | None
+Trainer = Callable[[Domain, int], Trained]
+
+
+class Agent(TrainedAgent):
+    """`folder` holds `agent.yaml`; without one, the agent is the embedded timetable."""
+
+    @classmethod
+    def load(cls, folder: Folder = None, *, policy: str | None = None) -> Self:
+        """Open an agent. If its training is missing or out of date, train it first."""
+        domain = _open(folder)
+        return cls(domain, current_training(domain, _train), policy)
+
+    @classmethod
+    def train(cls, folder: Folder = None, *, seed: int = 0) -> Self:
+        """Train an agent afresh, save it, and open it."""
+        domain = _open(folder)
+        trained = _train(domain, seed)
+        trained.save(domain)
+        return cls(domain, trained)
+
+
+def current_training(domain: Domain, train: Trainer) -> Trained:
+    trained = Trained.load(domain)
+    if trained is None or not trained.fits(domain):
+        state = "is not trained yet" if trained is None else "has changed since it was trained"
+        print(f"{domain.name} {state}; training it now.", file=sys.stderr)
+        trained = train(domain, trained.seed if trained else 0)
+        trained.save(domain)
+    return trained
+
+
+def _open(folder: Folder) -> Domain:
+    return load_domain(None if folder is None else Path(folder))
+
+
+def _train(domain: Domain, seed: int) -> Trained:
+    from askback.learn.training import train  # A trained agent never needs the simulator.
+
+    return train(domain, seed)

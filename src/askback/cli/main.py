@@ -1,0 +1,109 @@
+"""The commands and their options. Each imports what it needs only when it runs."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from askback.errors import AskbackError
+
+app = typer.Typer(
+    help="Turn a table, a database or a timetable into an agent that knows when to ask back.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Folder = Annotated[
+    Path | None,
+    typer.Argument(metavar="[DIR]", help="The agent's folder. Default: the embedded timetable."),
+]
+Language = Annotated[str | None, typer.Option(metavar="en|es", help="The language to speak.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
+Json = Annotated[bool, typer.Option("--json", help="Write JSON, for programs.")]
+Policy = Annotated[str | None, typer.Option(metavar="NAME", help="learned, rules or form.")]
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make.")],
+    source: Annotated[
+        str,
+        typer.Option(
+            "--from", metavar="SOURCE", help="GTFS zip or folder, CSV, JSON, SQLite, database URL."
+        ),
+    ],
+    language: Language = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The table, if the database has several.")
+    ] = None,
+) -> None:
+    """Make an agent from a timetable, a table or a database."""
+    from askback.cli.preparing import initialise
+
+    initialise(folder, source, language, table)
+
+
+@app.command()
+def train(folder: Folder = None, seed: Seed = 0) -> None:
+    """Learn to understand callers, and when to ask back."""
+    from askback.cli.preparing import train_and_save
+
+    train_and_save(folder, seed)
+
+
+@app.command()
+def chat(
+    folder: Folder = None,
+    language: Language = None,
+    now: Annotated[
+        str | None, typer.Option(metavar="2027-03-10T09:00", help="Local time where the data is.")
+    ] = None,
+    json: Annotated[
+        bool, typer.Option("--json", help="Read and write a JSON object a line.")
+    ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show the belief, and why the agent asked.")
+    ] = False,
+    policy: Policy = None,
+) -> None:
+    """Talk to an agent by typing."""
+    from askback.cli.chatting import chat_in_json, chat_in_words
+    from askback.cli.preparing import open_agent
+
+    agent = open_agent(folder, policy, now)
+    (chat_in_json if json else chat_in_words)(agent, language, now, explain)
+
+
+@app.command()
+def evaluate(
+    folder: Folder = None,
+    policy: Annotated[
+        str, typer.Option(metavar="NAME", help="One policy, or several with commas.")
+    ] = "learned,rules,form",
+    noise: Annotated[
+        str, typer.Option(metavar="LEVELS", help="Shares of turns that are misheard.")
+    ] = "0,0.15,0.3",
+    dialogues: Annotated[
+        int, typer.Option(metavar="N", help="For each policy and level.")
+    ] = 10_000,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Compare policies on simulated callers."""
+    from askback.cli.evaluating import compare_policies
+
+    compare_policies(folder, policy, noise, dialogues, seed, json)
+
+
+def run() -> None:
+    # No command multiplies large matrices, and starting BLAS's threads costs time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="askback")
+    except AskbackError as error:
+        print(f"askback: {error}", file=sys.stderr)
+        sys.exit(2)

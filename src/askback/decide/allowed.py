@@ -1,0 +1,192 @@
+"""The moves that make sense and are safe. Every policy chooses among these.
+
+A set of moves is a bit mask. `allowed[s]` holds those about slot `s`, and the last place those
+about the whole call.
+"""
+
+from askback.numerics.kernel import Ints, Record, Records, subkernel
+from askback.track.layout import NARROWING, OPTIONAL, REQUIRED, UNUSED
+from askback.track.records import ANY, NONE, TASK_SLOT, Grounding, Move, Voiced
+
+SURE = 0.97  # No policy may question a value above this.
+PLAUSIBLE = 0.12  # Nor offer one below this for a yes or no.
+ANSWERABLE = 0.5  # Nor answer on one below this.
+CLEAR_YES = 0.6
+MAX_SILENCES = 3
+MAX_STALLED = 5
+MAX_QUESTIONS = 8  # About one slot, between answers.
+MAX_IDENTICAL = 3
+
+
+@subkernel
+def bit(move: Move) -> int:
+    return 1 << move.value
+
+
+@subkernel
+def allow(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
+    whole = len(slots)
+    consents = rule.is_form and _consents(call, slots, rule)
+    if call.silences >= MAX_SILENCES or (not consents and (call.bye > 0.8 or call.byes > 1)):
+        allowed[whole] = bit(Move.CLOSE)
+        return
+    if not consents and _stuck(call, slots):
+        allowed[whole] = bit(Move.HANDOVER)
+        return
+    for s in range(whole):
+        if slots[s].unusable:
+            allowed[s] = bit(Move.REQUEST)
+            return
+    _allow_questions(call, slots, rule, allowed)
+    _allow_results(call, slots, rule, allowed)
+    if consents:
+        allowed[whole] |= bit(Move.COMMIT)
+        if call.affirm > SURE:
+            allowed[whole] = bit(Move.COMMIT)
+    if call.bye > 0.5:
+        allowed[whole] |= bit(Move.CLOSE)
+    _change_tack(call, allowed)
+
+
+@subkernel
+def is_missing(slot: Record, need: int) -> bool:
+    """Whether the task must wait for this slot."""
+    if slot.held != NONE or need == UNUSED:
+        return False
+    # A value was rejected or garbled. It is asked for twice before the task goes on without it.
+    return bool(need == REQUIRED or (slot.other > 0.5 and slot.requests < 2))
+
+
+@subkernel
+def is_open(call: Record, slot: Record, need: int) -> bool:
+    """Whether asking for this slot might usefully narrow a search."""
+    worth_it = call.matches > 1 and not call.told and slot.requests < 2
+    return bool(need == NARROWING and slot.held == NONE and worth_it)
+
+
+@subkernel
+def need_of(rule: Record, slots: Records, s: int) -> int:
+    """A task that was mentioned and then rejected leaves no gap: the first task is assumed."""
+    idle_task = s == TASK_SLOT and rule.need[s] == OPTIONAL and slots[s].prob[0] < PLAUSIBLE
+    return int(UNUSED if idle_task else rule.need[s])
+
+
+@subkernel
+def is_echoable(slot: Record) -> bool:
+    return bool(slot.grounding == Grounding.HEARD and ANSWERABLE <= slot.prob[0] <= SURE)
+
+
+@subkernel
+def is_disputed(call: Record) -> bool:
+    """The caller said a bare no to several values, and it is not known to which."""
+    several = call.move == Move.RECAP or call.move == Move.OFFER or call.move == Move.IMPLICIT
+    return bool(several and call.subject != TASK_SLOT and min(call.negate, call.objection) > 0.5)
+
+
+@subkernel
+def _consents(call: Record, slots: Records, rule: Record) -> bool:
+    """The caller has just said yes to exactly the values that a commit would use."""
+    if call.move != Move.RECAP or call.affirm < CLEAR_YES or call.objection > 0.3 or call.wants:
+        return False
+    for s in range(TASK_SLOT + 1, len(slots)):
+        slot = slots[s]
+        stated = slot.stated if slot.voiced == Voiced.CHECKED else NONE
+        if rule.need[s] != UNUSED and (slot.held != stated or slot.unusable):
+            return False
+        if is_missing(slot, rule.need[s]):
+            return False
+    return True
+
+
+@subkernel
+def _stuck(call: Record, slots: Records) -> bool:
+    for s in range(len(slots)):
+        if slots[s].requests + slots[s].checks >= MAX_QUESTIONS and slots[s].prob[0] < 0.8:
+            return True
+    return bool(call.stalled >= MAX_STALLED)
+
+
+@subkernel
+def _allow_questions(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
+    echoable = wanting = 0
+    for s in range(len(slots)):
+        echoable += rule.need[s] != UNUSED and is_echoable(slots[s])
+    for s in range(len(slots)):
+        slot, need = slots[s], need_of(rule, slots, s)
+        if need == UNUSED:
+            continue
+        lacking = is_missing(slot, need) or is_open(call, slot, need)
+        wanting += lacking
+        if lacking or (slot.held != NONE and slot.prob[0] < 0.7 and s != TASK_SLOT):
+            allowed[s] |= bit(Move.REQUEST)
+            if echoable > is_echoable(slot):
+                allowed[s] |= bit(Move.IMPLICIT)
+        just_refused = slot.voiced == Voiced.CHECKED and call.subject == s and call.negate > 0.5
+        refused = just_refused and slot.value[0] == slot.stated
+        if PLAUSIBLE < slot.prob[0] <= SURE and not refused:
+            allowed[s] |= bit(Move.CONFIRM)
+            if slot.prob[1] > PLAUSIBLE:
+                allowed[s] |= bit(Move.SELECT)
+    if wanting > 1 or is_disputed(call):
+        allowed[len(slots)] |= bit(Move.ASK)
+
+
+@subkernel
+def _allow_results(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
+    whole = len(slots)
+    held = constraints = narrowable = 0
+    joint = weakest = 1.0
+    for s in range(whole):
+        slot, need = slots[s], need_of(rule, slots, s)
+        if is_missing(slot, need):
+            return
+        narrowable += is_open(call, slot, need)
+        if need != UNUSED and slot.held != NONE:
+            held += 1
+            constraints += s != TASK_SLOT and slot.held != ANY
+            joint *= slot.prob[0]
+            weakest = min(weakest, slot.prob[0])
+    if is_disputed(call):
+        return
+    if rule.is_form or (held > 1 and joint < SURE - 0.05):
+        allowed[whole] |= bit(Move.RECAP)
+    if rule.is_form or weakest < ANSWERABLE:
+        return
+    if call.matches == 0:
+        _allow_refusals(call, slots, allowed)
+    elif not call.told or call.step or (call.informed > 0.5 and not call.wants):
+        if constraints or not narrowable:
+            allowed[whole] |= bit(Move.OFFER)
+    elif call.wants:
+        allowed[whole] |= bit(Move.ANSWER)
+    else:
+        more_wanted = call.move == Move.MORE and call.affirm > 0.5
+        allowed[whole] |= bit(Move.ASK if more_wanted else Move.MORE)
+
+
+@subkernel
+def _allow_refusals(call: Record, slots: Records, allowed: Ints) -> None:
+    whole = len(slots)
+    relaxable = False
+    for s in range(whole):
+        if slots[s].frees and not slots[s].firm and call.thank < 0.5:
+            allowed[s] |= bit(Move.RELAX)
+            relaxable = True
+    if not relaxable:
+        knows = call.told and call.informed < 0.5 and not call.wants and call.affirm < 0.5
+        allowed[whole] |= bit(Move.MORE if knows else Move.NOMATCH)
+
+
+@subkernel
+def _change_tack(call: Record, allowed: Ints) -> None:
+    """Never put one question a fourth time running; with nothing else to say, ask openly."""
+    whole = len(allowed) - 1
+    results = call.move >= Move.OFFER and call.move != Move.MORE
+    if call.repeats + 1 >= MAX_IDENTICAL and not results:
+        subject = call.subject if call.move <= Move.RELAX else whole
+        same = bit(Move.REQUEST) | bit(Move.IMPLICIT) if call.move <= Move.IMPLICIT else 0
+        allowed[subject] &= ~(same | 1 << call.move)
+    for s in range(whole + 1):
+        if allowed[s]:
+            return
+    allowed[whole] = bit(Move.MORE if call.move == Move.ASK and call.repeats else Move.ASK)

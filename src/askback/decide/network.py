@@ -1,0 +1,128 @@
+"""The learned policy: a small network that scores each allowed move.
+
+One hidden layer sees the call's features plus one slot's. Its weights are shared by all slots,
+so its size and cost do not depend on the domain.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from askback.decide.view import CALL_FEATURES, SLOT_FEATURES, View
+from askback.numerics.kernel import Floats, Ints, kernel, subkernel
+from askback.track.records import MOVES
+
+HIDDEN = 32
+CALL_INPUTS = CALL_FEATURES.itemsize // 4
+SLOT_INPUTS = SLOT_FEATURES.itemsize // 4
+
+# The weights are the rows of one (ROWS, HIDDEN) matrix, which start here:
+FROM_CALL = 0
+FROM_SLOT = FROM_CALL + CALL_INPUTS
+SLOT_BIAS = FROM_SLOT + SLOT_INPUTS
+WHOLE_BIAS = SLOT_BIAS + 1
+TO_MOVE = WHOLE_BIAS + 1
+MOVE_BIAS = TO_MOVE + MOVES
+ROWS = MOVE_BIAS + 1
+
+
+class Workspace(NamedTuple):
+    hidden: Floats  # (slots + 1, HIDDEN)
+    options: Ints  # The allowed choices of one call,
+    scores: Floats  # and the score of each.
+
+    @classmethod
+    def of(cls, view: View) -> Self:
+        places = view.allowed.shape[1]
+        return cls(
+            np.zeros((places, HIDDEN), np.float32),
+            np.zeros(places * MOVES, np.int32),
+            np.zeros(places * MOVES, np.float32),
+        )
+
+
+@dataclass(frozen=True)
+class NetworkPolicy:
+    weights: Floats
+    tracker: str = "bayes"
+
+    def choose(self, view: View) -> Ints:
+        choices = np.zeros(len(view.calls), np.int32)
+        _choose_best(self.weights, *view.matrices(), view.allowed, *Workspace.of(view), choices)
+        return choices
+
+
+@kernel
+def _choose_best(
+    weights: Floats,
+    calls: Floats,
+    slots: Floats,
+    allowed: Ints,
+    hidden: Floats,
+    options: Ints,
+    scores: Floats,
+    choices: Ints,
+) -> None:
+    for b in range(len(calls)):
+        count = list_options(allowed[b], options)
+        best = 0
+        if count > 1:
+            score_options(weights, calls[b], slots[b], allowed[b], hidden, options[:count], scores)
+            for option in range(1, count):
+                if scores[option] > scores[best]:
+                    best = option
+        choices[b] = options[best]
+
+
+@subkernel
+def list_options(allowed: Ints, options: Ints) -> int:
+    count = 0
+    for place in range(len(allowed)):
+        for move in range(MOVES if allowed[place] else 0):
+            options[count] = place * MOVES + move
+            count += allowed[place] >> move & 1
+    return count
+
+
+@subkernel
+def add_rows(out: Floats, weights: Floats, first: int, inputs: Floats) -> None:
+    """`out += inputs @ weights[first:]`, skipping the many inputs that are zero."""
+    for i in range(len(inputs)):
+        x = inputs[i]
+        if x != 0:
+            row = weights[first + i]
+            for h in range(len(out)):
+                out[h] += x * row[h]
+
+
+@subkernel
+def score_options(
+    weights: Floats,
+    call: Floats,
+    slots: Floats,
+    allowed: Ints,
+    hidden: Floats,
+    options: Ints,
+    scores: Floats,
+) -> None:
+    whole = len(slots)
+    shared = hidden[whole]
+    for h in range(HIDDEN):
+        shared[h] = 0.0
+    add_rows(shared, weights, FROM_CALL, call)
+    for place in range(whole + 1):
+        if allowed[place]:
+            layer, bias = hidden[place], weights[WHOLE_BIAS if place == whole else SLOT_BIAS]
+            for h in range(HIDDEN):
+                layer[h] = shared[h] + bias[h]
+            if place != whole:
+                add_rows(layer, weights, FROM_SLOT, slots[place])
+            for h in range(HIDDEN):
+                layer[h] = max(layer[h], np.float32(0))
+    for option in range(len(options)):
+        place, move = options[option] // MOVES, options[option] % MOVES
+        score = weights[MOVE_BIAS, move]
+        for h in range(HIDDEN):
+            score += hidden[place, h] * weights[TO_MOVE + move, h]
+        scores[option] = score

@@ -1,0 +1,15 @@
+"""What every policy has in common."""
+
+from typing import Protocol
+
+from askback.decide.view import View
+from askback.numerics.kernel import Ints
+
+
+class Policy(Protocol):
+    @property
+    def tracker(self) -> str:
+        """The name of the tracker whose belief it was made for."""
+
+    def choose(self, view: View) -> Ints:
+        """For each call, an allowed move as `place * MOVES + move`; anything once it has ended."""

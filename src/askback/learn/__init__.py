@@ -1,0 +1,1 @@
+"""The learners, training as a whole, and evaluation."""

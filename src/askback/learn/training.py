@@ -1,0 +1,55 @@
+"""Train all of an agent: a decoder for each language, and the three policies."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from askback.agent.trained import RULE_TRACKERS, Trained
+from askback.domain.domain import Domain
+from askback.errors import InputError
+from askback.generate.templates import Templates
+from askback.learn.reinforce import learn_policy
+from askback.learn.tuning import tune_rules
+from askback.simulate.conditions import Varied
+from askback.simulate.episodes import Simulator
+from askback.simulate.snapshot import Snapshot
+from askback.understand.training import train_decoder
+
+MAX_SEED = 2**32 - 1
+
+Progress = Callable[[str, float], None]  # What is being done, and the share of all that is done.
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"a seed is a whole number from 0 to {MAX_SEED}, not {seed}")
+
+
+def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Trained:
+    """Each part has its own random streams, so the threads do not change the result."""
+    check_seed(seed)
+    report = progress or (lambda doing, done: None)
+    for language in domain.languages:
+        Templates(domain, language)  # A wrong prompt should stop training before it starts.
+    report("Sampling the data", 0.0)
+    simulator = Simulator(Snapshot.of(domain, seed), domain.reward)
+    with ThreadPoolExecutor(1) as beside:
+        decoders = {
+            code: beside.submit(train_decoder, domain, code, seed) for code in domain.languages
+        }
+        form = beside.submit(tune_rules, simulator, RULE_TRACKERS["form"], Varied(), seed)
+        report("Tuning the rules on simulated calls", 0.05)
+        rules = tune_rules(simulator, RULE_TRACKERS["rules"], Varied(), seed)
+        report("Learning when to ask back", 0.25)
+        learned = learn_policy(
+            simulator, rules, seed, lambda s: report("Learning when to ask back", 0.25 + 0.65 * s)
+        )
+        report("Learning to understand", 0.9)
+        policies = {
+            "learned": learned.weights,
+            "rules": rules.limits.view(np.float32),
+            "form": form.result().limits.view(np.float32),
+        }
+        arrays = {code: decoder.result() for code, decoder in decoders.items()}
+    return Trained(domain.fingerprint, seed, arrays, policies)

@@ -1,0 +1,31 @@
+"""Tune the thresholds of the rules in the simulator, one at a time, on the same callers."""
+
+import numpy as np
+
+from askback.decide.rules import LIMITS, THRESHOLDS, RulePolicy
+from askback.simulate.conditions import Conditions
+from askback.simulate.episodes import Simulator
+
+
+def tune_rules(
+    simulator: Simulator,
+    tracker: str,
+    conditions: Conditions,
+    seed: int,
+    calls: int = 1024,
+    sweeps: int = 1,
+) -> RulePolicy:
+    best = RulePolicy(np.array([tuple(t[0] for t in THRESHOLDS.values())], LIMITS), tracker)
+    best_reward = simulator.run(best, conditions, calls, seed).reward
+    for name, tries in [*THRESHOLDS.items()] * sweeps:
+        for threshold in tries:
+            if np.float32(threshold) == best.limits[name][0]:
+                continue
+            rival = RulePolicy(best.limits.copy(), tracker)
+            rival.limits[name] = threshold
+            reward = simulator.run(rival, conditions, calls, seed).reward
+            gains = reward - best_reward
+            # A gain within the noise of these callers would not carry over to others.
+            if gains.mean() > gains.std() / np.sqrt(calls):
+                best, best_reward = rival, reward
+    return best

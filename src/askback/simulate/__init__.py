@@ -1,0 +1,1 @@
+"""Simulated callers, noisy channels and episodes."""

@@ -1,0 +1,91 @@
+"""The driver: step a batch of simulated calls through the kernels that serve live ones."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from askback.decide.moves import make_moves
+from askback.decide.policy import Policy
+from askback.decide.view import View
+from askback.domain.model import Reward
+from askback.numerics.kernel import Doubles, Flags, Ints
+from askback.simulate.caller import respond
+from askback.simulate.channel import open_lines, transmit
+from askback.simulate.conditions import Conditions
+from askback.simulate.goals import draw_goals
+from askback.simulate.lookup import consult, show_rows
+from askback.simulate.records import CALLER, HYPOTHESES, LINE, WISH
+from askback.simulate.snapshot import Snapshot
+from askback.track.progress import note_progress
+from askback.track.records import BLANK_CALL, BLANK_SLOT, READING
+from askback.track.tracker import TRACKERS, Tracker
+
+BATCH = 1024  # Small enough to stay in the processor's cache.
+
+
+@dataclass(frozen=True)
+class Results:
+    """One entry a call."""
+
+    success: Flags
+    turns: Ints
+    reward: Doubles
+
+
+@dataclass(frozen=True)
+class Simulator:
+    snapshot: Snapshot
+    reward: Reward
+
+    def run(self, policy: Policy, conditions: Conditions, count: int, seed: int) -> Results:
+        """The same seed brings the same callers, whatever the policy."""
+        success, turns = [], []
+        for first in range(0, count, BATCH):
+            batch = Batch(self, conditions, min(BATCH, count - first), seed, first)
+            for view in batch.turns(TRACKERS[policy.tracker]):
+                batch.move(policy.choose(view))
+            success.append(batch.callers["succeeded"])
+            turns.append(batch.calls["turn"])
+        succeeded, taken = np.concatenate(success), np.concatenate(turns)
+        return Results(succeeded, taken, self.reward.success * succeeded + self.reward.turn * taken)
+
+
+class Batch:
+    """Calls `first` to `first + size` of a seed, just after the greeting."""
+
+    def __init__(
+        self, simulator: Simulator, conditions: Conditions, size: int, seed: int, first: int = 0
+    ) -> None:
+        world = self.world = simulator.snapshot
+        self.rules, self.max_turns = world.layout.rules, simulator.reward.max_turns
+        shape = (size, len(world.slots))
+        self.calls = BLANK_CALL.repeat(size)
+        self.slots = BLANK_SLOT.repeat(size * shape[1]).reshape(shape)
+        self.callers, self.wishes = np.zeros(size, CALLER), np.zeros(shape, WISH)
+        self.lines, self.meant = np.zeros(size, LINE), np.zeros(size, READING)
+        self.heard = np.zeros((size, HYPOTHESES), READING)
+        self.view = View.empty(*shape)
+        conditions.fill(self.callers["traits"], self.lines, np.random.default_rng([seed, first]))
+        data = (world.tasks, world.slots, world.rows, world.having)
+        draw_goals(seed, first, self.callers, self.wishes, self.rules, *data)
+        open_lines(seed, first, self.lines, self.calls)
+
+    def turns(self, tracker: Tracker) -> Iterator[View]:
+        """Yield whenever the agent must `move`, until every call has ended."""
+        calls, slots, world = self.calls, self.slots, self.world
+        while True:
+            respond(calls, slots, self.rules, self.callers, self.wishes, self.meant, self.max_turns)
+            if calls["ended"].all():
+                return
+            transmit(calls, self.lines, self.meant, self.heard, world.slots, world.alikes)
+            tracker(calls, slots, self.heard)
+            note_progress(calls, slots, self.heard, self.rules)
+            consult(calls, slots, self.rules, world.slots, world.having)
+            self.view.refresh(calls, slots, self.rules)
+            yield self.view
+
+    def move(self, choices: Ints) -> None:
+        dialogue, world = (self.calls, self.slots, self.rules, choices), self.world
+        show_rows(*dialogue, self.callers, self.wishes, world.slots, world.having, world.rows)
+        make_moves(*dialogue)

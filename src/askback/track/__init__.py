@@ -1,0 +1,1 @@
+"""Scored acts to belief, and the history of a call."""

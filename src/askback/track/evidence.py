@@ -1,0 +1,54 @@
+"""Bayes' rule for one item of one reading (Young eq. 58, factored by slot).
+
+`belief` is one slot's distribution: its candidates, then OTHER and UNSAID. Each function
+conditions it in place and returns how well the item fitted, relative to an item out of the blue.
+"""
+
+from askback.numerics.kernel import Floats, subkernel
+from askback.track.error_model import CHANGE_ON_NO, SLOT_SURVIVES
+from askback.track.records import CANDIDATES, NONE
+
+OTHER = CANDIDATES
+UNSAID = CANDIDATES + 1
+STATES = CANDIDATES + 2
+
+
+@subkernel
+def hear_value(belief: Floats, place: int, error: float, change: float, rivals: float) -> float:
+    """The caller gave the value at `place`: as their standing goal, a new one, or not at all."""
+    standing = belief[UNSAID] + (belief[OTHER] if place == NONE else rivals * belief[place])
+    said = (1.0 - error) * ((1.0 - change) * standing + change)
+    garbled = SLOT_SURVIVES * belief[UNSAID]
+    belief[UNSAID] -= garbled
+    belief[OTHER] += garbled
+    fit = said + error
+    for k in range(STATES):
+        belief[k] *= error / fit
+    belief[OTHER if place == NONE else place] += said / fit
+    return float(fit)
+
+
+@subkernel
+def weigh(belief: Floats, place: int, if_right: float, if_wrong: float) -> float:
+    """Something was heard that has these likelihoods if the value at `place` is, or is not, it."""
+    right = belief[place] * if_right
+    fit = right + (1.0 - belief[place]) * if_wrong
+    for k in range(STATES):
+        belief[k] *= if_wrong / fit
+    belief[place] = right / fit
+    return float(fit)
+
+
+@subkernel
+def allow_change(belief: Floats, place: int, among: int) -> None:
+    """A no may mean a change of mind about one of the values stated."""
+    moved = belief[place] * CHANGE_ON_NO / among
+    belief[place] -= moved
+    belief[OTHER] += moved
+
+
+@subkernel
+def hear_denial(belief: Floats, place: int, error: float) -> float:
+    allow_change(belief, place, 1)
+    # A denial that names just the value held is hardly an accident.
+    return min(1.0, 6.0 * weigh(belief, place, error / 8.0, 1.0))

@@ -1,0 +1,147 @@
+"""Put a turn's acts, and the agent's before them, into the kernels' records."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from askback.acts import DONTCARE, TASK, Act, Acts, Kind, Reading
+from askback.domain.domain import Domain
+from askback.domain.model import SlotType
+from askback.errors import InputError
+from askback.numerics.kernel import Records
+from askback.track.records import (
+    FIRST,
+    LAST,
+    MAX_ITEMS,
+    NEXT,
+    NONE,
+    PREVIOUS,
+    READING,
+    Move,
+    Said,
+    Voiced,
+)
+from askback.track.sheet import Sheet
+
+_PLAIN = {
+    Kind.AFFIRM: (Said.AFFIRM, 0, 0),
+    Kind.NEGATE: (Said.NEGATE, 0, 0),
+    Kind.THANK: (Said.THANK, 0, 0),
+    Kind.BYE: (Said.BYE, 0, 0),
+    Kind.NEXT: (Said.STEP, 0, NEXT),
+    Kind.PREVIOUS: (Said.STEP, 0, PREVIOUS),
+}
+# The agent acts on these itself; they say nothing about a slot.
+_ASIDE = {Kind.RETURN, Kind.REPEAT, Kind.RESTART, Kind.HELP, Kind.HANDOVER, Kind.NULL}
+_ENDS = {"first": FIRST, "last": LAST}
+
+_VOICING = {
+    Kind.CONFIRM: Voiced.CHECKED,
+    Kind.RECAP: Voiced.CHECKED,
+    Kind.IMPLICIT: Voiced.ECHOED,
+    Kind.OFFER: Voiced.ECHOED,
+    Kind.NOMATCH: Voiced.ECHOED,
+}
+# Of several acts, the first one here is the move.
+_MOVES = {
+    Kind.RECAP: Move.RECAP,
+    Kind.SELECT: Move.SELECT,
+    Kind.RELAX: Move.RELAX,
+    Kind.REQUEST: Move.REQUEST,
+    Kind.OFFER: Move.OFFER,
+    Kind.CONFIRM: Move.CONFIRM,
+    Kind.MORE: Move.MORE,
+    Kind.NOMATCH: Move.NOMATCH,
+    Kind.INFORM: Move.ANSWER,
+}
+
+
+def heard_records(sheet: Sheet, domain: Domain, readings: Sequence[Reading]) -> Records:
+    """A batch of one N-best list. No readings is silence."""
+    heard = np.zeros((1, max(len(readings), 1)), READING)
+    kinds, slots, values = heard["kind"][0], heard["slot"][0], heard["value"][0]
+    for r, reading in enumerate(readings):
+        found = (item for act in reading.acts for item in _items(sheet, domain, act))
+        items = list(dict.fromkeys(found))
+        if len(items) > MAX_ITEMS:
+            raise InputError(f"a turn holds at most {MAX_ITEMS} values and other acts")
+        if items:
+            kinds[r, : len(items)], slots[r, : len(items)], values[r, : len(items)] = zip(
+                *items, strict=True
+            )
+        heard["confidence"][0, r], heard["count"][0, r] = reading.confidence, len(items)
+    return heard
+
+
+def _items(sheet: Sheet, domain: Domain, act: Act) -> Iterator[tuple[Said, int, int]]:
+    if act.kind in _PLAIN:
+        yield _PLAIN[act.kind]
+    elif act.kind is Kind.PICK:
+        yield _pick(sheet, act)
+    elif act.kind is Kind.REQUEST or (act.kind is Kind.CHECK and sheet.call["offered"]):
+        numbers = (sheet.field_number(item.slot) for item in act.items)
+        yield from ((Said.REQUEST, 0, number) for number in numbers if number is not None)
+    elif act.kind in (Kind.INFORM, Kind.DENY, Kind.CHECK):
+        for slot, value in act.items:
+            if slot not in sheet.place:
+                raise InputError(f"no slot is called {slot!r}; use {', '.join(sheet.place)}")
+            if value is None:
+                raise InputError(f"{act.kind}({slot}) needs a value: {act.kind}({slot}=...)")
+            number = sheet.number(domain.canonical(slot, value) or value)
+            yield Said.DENY if act.kind is Kind.DENY else Said.INFORM, sheet.place[slot], number
+    elif act.kind not in _ASIDE:
+        raise InputError(f"{act.kind}() is an act of the agent, not of a caller")
+
+
+def _pick(sheet: Sheet, act: Act) -> tuple[Said, int, int]:
+    which = act.items[0].slot if act.items else ""
+    counted = which.isascii() and which.isdigit() and len(which) < 9 and int(which)
+    step = _ENDS.get(which) or counted
+    if not step:
+        raise InputError(f"pick({which}) needs a position from 1, first or last")
+    if sheet.move is Move.SELECT and step in (1, 2, FIRST, LAST):
+        s = sheet.call["subject"]
+        return Said.INFORM, s, sheet.row[s]["stated" if step in (1, FIRST) else "rival"]
+    return Said.STEP, 0, step
+
+
+def recall(sheet: Sheet, domain: Domain, acts: Acts) -> None:
+    """Take these as the agent's last acts. Those about slots that it lacks only set the move."""
+    sheet.row["voiced"], sheet.row["stated"], sheet.row["rival"] = Voiced.NOT, NONE, NONE
+    # The caller was answering another agent, so this one's questions did not fail.
+    sheet.row["requests"] = sheet.row["checks"] = 0
+    sheet.call["stalled"] = sheet.call["repeats"] = sheet.call["expected"] = 0
+    subjects: dict[Kind, str] = {}
+    for act in acts:
+        for slot, value in act.items:
+            if slot in sheet.place:
+                subjects.setdefault(act.kind, slot)
+                _voice(sheet, domain, act.kind, slot, value)
+    kinds = {act.kind for act in acts}
+    kind = next((kind for kind in _MOVES if kind in kinds), Kind.ASK)
+    move = _MOVES.get(kind, Move.ASK)
+    if move > Move.RELAX:
+        sheet.note_move(move, TASK if subjects.get(Kind.CONFIRM) == TASK else None)
+    elif kind not in subjects:
+        sheet.note_move(Move.ASK, None)
+    else:
+        echoes = move is Move.REQUEST and Kind.IMPLICIT in kinds
+        sheet.note_move(Move.IMPLICIT if echoes else move, subjects[kind])
+
+
+def _voice(sheet: Sheet, domain: Domain, kind: Kind, name: str, value: str | None) -> None:
+    slot = sheet.row[sheet.place[name]]
+    number = sheet.number(domain.canonical(name, value) if value else None)
+    if kind is Kind.RELAX and slot["held"] != NONE:
+        slot["voiced"], slot["stated"] = Voiced.PROPOSED, slot["held"]
+        slot["rival"] = sheet.number(DONTCARE)
+    elif number == NONE:
+        return
+    elif kind is Kind.SELECT and slot["stated"] != NONE:
+        slot["voiced"], slot["rival"] = Voiced.CHOICE, number
+    elif kind is Kind.SELECT or _VOICING.get(kind) is Voiced.CHECKED:
+        slot["voiced"], slot["stated"] = Voiced.CHECKED, number
+    elif kind in _VOICING and number in slot["value"] and slot["voiced"] == Voiced.NOT:
+        # Letting a row's own name or values pass does not make them the caller's.
+        if name == TASK or domain.slots[name].type is not SlotType.NAME:
+            slot["voiced"], slot["stated"] = Voiced.ECHOED, number

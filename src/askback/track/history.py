@@ -1,0 +1,122 @@
+"""The history register (Torres §7): how a new value bears on those set in earlier turns."""
+
+from collections.abc import Iterable, Mapping
+
+from askback.acts import DONTCARE, TASK, Window
+from askback.domain.domain import Domain
+from askback.domain.model import Need, Role, SlotType, TaskKind
+from askback.track.belief import SlotBelief
+from askback.track.records import NEXT, Grounding
+from askback.track.sheet import Sheet
+
+
+class History:
+    def __init__(self, domain: Domain) -> None:
+        self._domain = domain
+        self._by_role = {slot.role: name for name, slot in domain.slots.items() if slot.role}
+        self._ends = self._having(Role.ORIGIN, Role.DESTINATION)
+        self._times = self._having(Role.DEPART, Role.ARRIVE)
+
+    def turn_back(self, sheet: Sheet) -> None:
+        """ "And back": the same places the other way round, at a time still to be said."""
+        if len(self._ends) == 2:
+            origin, destination = (sheet.read(name) for name in self._ends)
+            sheet.clear([*self._ends, *self._times])
+            for name, slot in zip(self._ends, (destination, origin), strict=True):
+                moved = slot._replace(voiced=0, stated=None, rival=None, answered=None)
+                sheet.write(name, moved._replace(turn=int(sheet.call["turn"]) + 1))
+
+    def drop_form(self, sheet: Sheet, task: str) -> None:
+        sheet.clear([TASK, *self._domain.tasks[task].slots])
+        sheet.call["accepted"] = False
+
+    def refuse_unusable(self, sheet: Sheet, spoken_of: Iterable[str]) -> dict[str, str]:
+        """Take values that the data lacks out of the belief. Return those that were believed."""
+        refused = {}
+        for name in spoken_of:
+            slot = sheet.read(name)
+            kept = tuple(pair for pair in slot.values if self._domain.canonical(name, pair[0]))
+            if len(kept) == len(slot.values):
+                continue
+            lost = sum(p for _, p in slot.values) - sum(p for _, p in kept)
+            if slot.held is None or slot.held in dict(kept):
+                total = max(1.0 - lost, 1e-9)
+                kept = tuple((value, p / total) for value, p in kept)
+                shares = {"other": slot.other / total, "unsaid": slot.unsaid / total}
+                sheet.write(name, slot._replace(values=kept, **shares))
+            else:
+                refused[name] = slot.held
+                emptied = SlotBelief(kept, slot.other + lost, slot.unsaid, answered=slot.answered)
+                sheet.write(name, emptied._replace(requests=slot.requests))
+                sheet.row[sheet.place[name]]["unusable"] = True
+        return refused
+
+    def follow_changes(self, sheet: Sheet, before: Mapping[str, str], given: set[str]) -> None:
+        """Drop older values that the new ones outdate. `given` are the slots of this turn."""
+        held = sheet.held()
+        changed = {name for name in given if name in held and held[name] != before.get(name)}
+        if not changed:
+            return
+        stale = {
+            *self._clashes(held, before, changed),
+            *self._other_way_to_a_row(held, changed),
+            *(
+                dependent
+                for name in changed - {TASK}
+                if name in before
+                for dependent in self._domain.slots[name].resets
+            ),
+        }
+        sheet.clear(sorted(stale - given))
+        self._infer_task(sheet, held, changed)
+
+    def leave_named_row(self, sheet: Sheet) -> None:
+        """ "Anything else?" after asking for a row by name asks for other rows."""
+        if sheet.call["step"] == NEXT:
+            slots = self._domain.slots
+            names = [n for n in sheet.held() if n != TASK and slots[n].type is SlotType.NAME]
+            if names and self._domain.tasks[sheet.task].kind is TaskKind.SEARCH:
+                sheet.clear(names)
+                sheet.call["told"] = sheet.call["offered"] = sheet.call["step"] = 0
+
+    def _having(self, *roles: Role) -> list[str]:
+        return [self._by_role[role] for role in roles if role in self._by_role]
+
+    def _clashes(
+        self, held: Mapping[str, str], before: Mapping[str, str], changed: set[str]
+    ) -> Iterable[str]:
+        places = [held.get(name) for name in self._ends]
+        if len(places) == 2 and None not in places and changed & {*self._ends}:
+            if places[0] == places[1]:  # One of them was said in the wrong role.
+                yield from self._ends
+            elif places[::-1] == [before.get(name) for name in self._ends]:
+                yield from self._times
+        windows = [Window.parse(held.get(name, "")) for name in self._times]
+        if len(windows) == 2 and windows[0] and windows[1] and changed & {*self._times}:
+            leaves, arrives = windows[0].start, windows[1].end
+            if leaves is not None and arrives is not None and leaves >= arrives:
+                yield from self._times
+
+    def _other_way_to_a_row(self, held: Mapping[str, str], changed: set[str]) -> Iterable[str]:
+        """A name replaces a search by properties, and a new property replaces a name."""
+        for task in self._domain.tasks.values():
+            if task.kind is TaskKind.SEARCH and task.key in task.slots:
+                if task.key in changed and held[task.key] != DONTCARE:
+                    yield from (n for n, need in task.slots.items() if need is not Need.REQUIRED)
+                elif changed & task.slots.keys():
+                    yield task.key
+
+    def _infer_task(self, sheet: Sheet, held: Mapping[str, str], changed: set[str]) -> None:
+        """Values that belong to just one other task ask for that task."""
+        roots = [task for task in self._domain.tasks.values() if task.after is None]
+        if len(roots) < 2 or TASK in changed:
+            return
+        current = self._domain.tasks.get(held.get(TASK, ""))
+        owners = [task for task in roots if changed & task.slots.keys()]
+        if len(owners) == 1 and not (current and changed & current.slots.keys()):
+            name = owners[0].name
+            if current is None or current.after != name:
+                p = max(sheet.read(slot).values[0][1] for slot in changed)
+                turn = int(sheet.call["turn"]) + 1
+                belief = SlotBelief(((name, p),), 0.0, 1 - p, name, turn=turn)
+                sheet.write(TASK, belief._replace(grounding=Grounding.HEARD.value))

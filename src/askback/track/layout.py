@@ -1,0 +1,52 @@
+"""A domain's slots, tasks and fields, numbered for the kernels."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from askback.acts import TASK
+from askback.domain.domain import Domain
+from askback.domain.model import Need, TaskKind
+from askback.errors import DomainError
+from askback.numerics.kernel import Records, record
+from askback.track.records import NONE, TASK_SLOT
+
+MAX_SLOTS = 64
+MAX_FIELDS = 63  # One bit each in `call.wants`.
+
+UNUSED, OPTIONAL, NARROWING, REQUIRED = range(4)
+_NEEDS = {Need.OPTIONAL: OPTIONAL, Need.NARROWING: NARROWING, Need.REQUIRED: REQUIRED}
+
+TASK_RULES = record(
+    need=(np.int8, MAX_SLOTS),
+    after=np.int8,
+    is_form=np.bool_,
+    is_search=np.bool_,
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    slots: tuple[str, ...]
+    tasks: tuple[str, ...]
+    rules: Records  # (tasks,) of TASK_RULES
+
+    @classmethod
+    def of(cls, domain: Domain) -> Self:
+        slots, tasks = (TASK, *domain.slots), tuple(domain.tasks)
+        if max(len(slots), len(tasks)) > MAX_SLOTS:
+            raise DomainError(f"an agent has fewer than {MAX_SLOTS} slots, and as many tasks")
+        several = sum(task.after is None for task in domain.tasks.values()) > 1
+        rules = np.zeros(len(tasks), TASK_RULES)
+        for row, task in zip(rules, domain.tasks.values(), strict=True):
+            row["after"] = tasks.index(task.after) if task.after else NONE
+            row["is_form"] = task.kind is TaskKind.FORM
+            row["is_search"] = task.kind is TaskKind.SEARCH
+            row["need"][TASK_SLOT] = REQUIRED if several else OPTIONAL
+            # A form recaps the search that found its row, but does not ask for it again.
+            for name in domain.tasks[task.after].slots if task.after else ():
+                row["need"][slots.index(name)] = OPTIONAL
+            for name, need in task.slots.items():
+                row["need"][slots.index(name)] = _NEEDS[need]
+        return cls(slots, tasks, rules)

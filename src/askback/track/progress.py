@@ -1,0 +1,141 @@
+"""After any tracker: what is grounded, what is pending, and which task is in hand."""
+
+from askback.numerics.kernel import Record, Records, kernel, subkernel
+from askback.track.error_model import learn_noise
+from askback.track.intents import (
+    CORRECTS,
+    FOLLOWS_UP,
+    INFORMS,
+    LEAVES,
+    NO,
+    THANKS,
+    YES,
+    no_applies_to,
+    stance_of,
+)
+from askback.track.layout import UNUSED
+from askback.track.records import NEXT, NONE, PREVIOUS, TASK_SLOT, Grounding, Move, Said, Voiced
+
+_LIKELY = 0.5
+_WORTH_ANSWERING = 0.3  # Telling a field that was not wanted costs little.
+
+
+@kernel
+def note_progress(calls: Records, slots: Records, heard: Records, rules: Records) -> None:
+    for b in range(len(calls)):
+        call = calls[b]
+        if call.ended:
+            continue
+        call.turn += 1
+        _weigh_stances(call, slots[b], heard[b])
+        if heard[b, 0].confidence == 0:
+            call.silences += 1
+            continue
+        call.silences = 0
+        news = _note_follow_ups(call, heard[b])
+        news |= _ground(call, slots[b])
+        call.stalled = 0 if news else call.stalled + 1
+        call.byes = call.byes + 1 if call.bye > _LIKELY else 0
+        checked = call.move == Move.CONFIRM or call.move == Move.RECAP
+        surprise = call.objection - call.expected if checked else 0.0
+        learn_noise(call, heard[b, 0].confidence, surprise)
+        _choose_task(call, slots[b], rules)
+
+
+@subkernel
+def _weigh_stances(call: Record, slots: Records, readings: Records) -> None:
+    call.affirm = call.negate = call.objection = call.informed = 0.0
+    call.chatter = call.thank = call.bye = 0.0
+    listed = 0.0
+    for r in range(len(readings)):
+        reading = readings[r]
+        if reading.confidence == 0:
+            break
+        listed += reading.confidence
+        stance, weight = stance_of(slots, reading), reading.posterior
+        busy = stance & (INFORMS | FOLLOWS_UP) != 0
+        rejects = stance & NO != 0 and no_applies_to(call, slots, stance) != Voiced.NOT
+        declines_more = call.move == Move.MORE and stance & (NO | THANKS) != 0 and not stance & YES
+        call.affirm += weight * (stance & YES != 0)
+        call.negate += weight * (stance & NO != 0 and not busy)
+        call.objection += weight * (rejects or stance & CORRECTS != 0)
+        call.informed += weight * (stance & INFORMS != 0)
+        call.chatter += weight * (reading.count == 0)
+        call.thank += weight * (stance & THANKS != 0)
+        call.bye += weight * ((stance & LEAVES != 0 or declines_more) and not busy)
+    # These two cannot be undone, so they also bear the risk that the list lacks the truth.
+    trust = 1.0 - 0.5 * (1.0 - min(listed, 1.0))
+    call.affirm *= trust
+    call.bye *= trust
+
+
+@subkernel
+def _note_follow_ups(call: Record, readings: Records) -> bool:
+    news = False
+    for r in range(len(readings)):
+        reading = readings[r]
+        for i in range(reading.count if reading.confidence > 0 else 0):
+            kind, value = reading.kind[i], reading.value[i]
+            if kind == Said.REQUEST and _support(readings, kind, value) > _WORTH_ANSWERING:
+                call.wants |= 1 << value
+                news = True
+            elif kind == Said.STEP and _support(readings, kind, value) > _LIKELY:
+                call.step = value
+                news = True
+    # Until there is a row, a question about one does not move the call on.
+    return bool(news and call.offered)
+
+
+@subkernel
+def _support(readings: Records, kind: int, value: int) -> float:
+    support = 0.0
+    for r in range(len(readings)):
+        reading = readings[r]
+        for i in range(reading.count if reading.confidence > 0 else 0):
+            if reading.kind[i] == kind and reading.value[i] == value:
+                support += reading.posterior
+                break
+    return support
+
+
+@subkernel
+def _ground(call: Record, slots: Records) -> bool:
+    news = False
+    for s in range(len(slots)):
+        slot = slots[s]
+        if slot.voiced == Voiced.PROPOSED and call.negate > _LIKELY:
+            slot.firm = news = True
+        if slot.held == NONE:
+            continue
+        before = slot.grounding
+        if slot.held == slot.stated and call.objection < _LIKELY:
+            if slot.voiced == Voiced.CHECKED and call.affirm > _LIKELY:
+                slot.grounding = Grounding.CONFIRMED
+            elif slot.voiced == Voiced.ECHOED and call.chatter < _LIKELY:
+                slot.grounding = max(before, Grounding.ECHOED.value)
+        news |= slot.turn == call.turn or slot.grounding != before
+    return news
+
+
+@subkernel
+def _choose_task(call: Record, slots: Records, rules: Records) -> None:
+    searched = _search_before(rules, call.task)
+    call.wanted = max(slots[TASK_SLOT].held - 1, 0)
+    search = _search_before(rules, call.wanted)
+    call.told &= search == searched
+    for s in range(TASK_SLOT + 1, len(slots)):
+        if rules[search].need[s] != UNUSED and slots[s].held != slots[s].answered:
+            call.told = False
+    call.offered &= call.told
+    if not call.offered and (call.step == NEXT or call.step == PREVIOUS):
+        call.step = 0  # A new search starts from its own best row.
+    undecided = call.wants != 0 or call.chatter > _LIKELY or call.objection > _LIKELY
+    on_row = search != call.wanted and call.offered and call.step == 0
+    call.accepted = on_row and (call.accepted or not undecided)
+    call.task = call.wanted if call.accepted else search
+
+
+@subkernel
+def _search_before(rules: Records, task: int) -> int:
+    """The task whose row this one needs, or else the task itself."""
+    return int(task if rules[task].after == NONE else rules[task].after)

@@ -1,0 +1,106 @@
+"""One live call as a batch of one: the kernels' records, with names for their numbers."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from askback.acts import DONTCARE
+from askback.numerics.kernel import Records
+from askback.track.belief import Belief, SlotBelief
+from askback.track.layout import MAX_FIELDS, Layout
+from askback.track.records import BLANK_CALL, BLANK_SLOT, CANDIDATES, NONE, SLOT, Move
+
+# What outlasts a turn. The rest of a CALL is worked out again in each.
+_COUNTERS = (
+    *("turn", "step", "noise", "doubt", "expected", "repeats", "stalled", "silences", "byes"),
+    *("told", "offered", "accepted"),
+)
+_PADDING = ((None, 0.0),) * CANDIDATES
+_UNSPOKEN = SlotBelief()
+
+
+class Sheet:
+    def __init__(self, layout: Layout, belief: Belief) -> None:
+        self.layout = layout
+        self.place = {name: s for s, name in enumerate(layout.slots)}
+        # Tasks come first, so that a task's number is its index + 1, as the kernels expect.
+        self._values = [DONTCARE, *layout.tasks]
+        self._numbers = {value: number for number, value in enumerate(self._values)}
+        self._fields = list(belief.wants)
+        self.calls: Records = BLANK_CALL.copy()
+        self.slots: Records = BLANK_SLOT.repeat(len(layout.slots))[None]
+        self.call, self.row = self.calls[0], self.slots[0]
+        for name in _COUNTERS:
+            self.call[name] = belief.counters.get(name, 0)
+        self.call["wants"] = (1 << len(belief.wants)) - 1
+        self.call["task"] = layout.tasks.index(belief.task) if belief.task in layout.tasks else 0
+        self.note_move(Move[belief.move], belief.subject)
+        for name, slot in belief.slots.items():
+            if name in self.place:
+                self.write(name, slot)
+
+    def belief(self) -> Belief:
+        call = dict(zip(self.calls.dtype.names, self.call.item(), strict=True))
+        slots = {name: self.read(name) for name in self.layout.slots}
+        return Belief(
+            {name: slot for name, slot in slots.items() if slot != _UNSPOKEN},
+            {name: call[name] for name in _COUNTERS},
+            self.move.name,
+            self.subject,
+            self.task,
+            self.fields(call["wants"]),
+        )
+
+    @property
+    def move(self) -> Move:
+        return Move(self.call["move"])
+
+    @property
+    def subject(self) -> str | None:
+        return None if self.call["subject"] == NONE else self.layout.slots[self.call["subject"]]
+
+    @property
+    def task(self) -> str:
+        return self.layout.tasks[int(self.call["task"])]
+
+    def note_move(self, move: Move, subject: str | None) -> None:
+        self.call["move"], self.call["subject"] = move, self.place.get(subject or "", NONE)
+
+    def held(self) -> dict[str, str]:
+        numbers = zip(self.layout.slots, self.row["held"].tolist(), strict=True)
+        return {name: self._values[number] for name, number in numbers if number != NONE}
+
+    def read(self, name: str) -> SlotBelief:
+        numbers, probs, other, unsaid, *rest = self.row[self.place[name]].item()
+        listed = zip(numbers.tolist(), probs.tolist(), strict=True)
+        values = tuple((self._values[number], p) for number, p in listed if number != NONE)
+        named = [None if number == NONE else self._values[number] for number in rest[:4]]
+        return SlotBelief._make((values, other, unsaid, *named, *rest[4:-2]))
+
+    def write(self, name: str, slot: SlotBelief) -> None:
+        values, probs = zip(*(*slot.values, *_PADDING)[:CANDIDATES], strict=True)
+        numbers, named = list(map(self.number, values)), map(self.number, slot[3:7])
+        fields = (numbers, probs, slot.other, slot.unsaid, *named, *slot[7:], False, False)
+        self.row[self.place[name]] = np.array(fields, SLOT)
+
+    def clear(self, names: Iterable[str]) -> None:
+        """Forget what was said of these slots; an answer that rested on them no longer stands."""
+        for name in names:
+            self.write(name, SlotBelief(answered=self.read(name).answered))
+
+    def number(self, value: str | None) -> int:
+        if value is None:
+            return NONE
+        if value not in self._numbers:
+            self._numbers[value] = len(self._values)
+            self._values.append(value)
+        return self._numbers[value]
+
+    def field_number(self, name: str) -> int | None:
+        """None once there are more questions pending than can be noted."""
+        if name not in self._fields and len(self._fields) < MAX_FIELDS:
+            self._fields.append(name)
+        return self._fields.index(name) if name in self._fields else None
+
+    def fields(self, bits: int) -> tuple[str, ...]:
+        return tuple(name for bit, name in enumerate(self._fields) if bits >> bit & 1)

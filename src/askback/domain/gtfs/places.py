@@ -52,7 +52,8 @@ def find_places(
     codes = {stop.id: stop.code for stop in stops}
     translations = _read_translations(feed)
 
-    entries, places = [], {}
+    entries: list[Entry] = []
+    places: dict[str, Place] = {}
     for station in stations:
         value, short, tidy = station.names[0], station.forms[0], namer.tidy(station.names[0])
         own = [stops[index] for index in station.stops]
@@ -106,7 +107,8 @@ def _stations(stops: Sequence[Stop], weights: Mapping[int, float], namer: Namer)
                 station.weight += weight
                 break
         else:
-            group.append(_Station([name], indexes, centre, weight, namer.forms(name)))
+            forms = [centre.spoken] if centre.spoken else namer.forms(name)
+            group.append(_Station([name], indexes, centre, weight, forms))
     stations = [station for group in alike.values() for station in group]
     return sorted(stations, key=lambda station: -station.weight)
 

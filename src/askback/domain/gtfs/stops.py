@@ -20,6 +20,7 @@ class Stop:
     id: str
     own_name: str
     name: str  # That of its station, if it has one.
+    spoken: str  # tts_stop_name, if the feed has one.
     station: str  # The id of its station, or its own.
     code: str
     position: tuple[float, float] | None
@@ -56,10 +57,11 @@ def read_stops(feed: Feed, timezone: str) -> list[Stop]:
     children: list[tuple[int, Stop]] = []
     optional = (
         "parent_station stop_code stop_lat stop_lon stop_timezone zone_id platform_code "
-        "wheelchair_boarding location_type"
+        "wheelchair_boarding location_type tts_stop_name"
     )
     with feed.table("stops.txt", "stop_id stop_name", optional) as rows:
-        for key, name, parent, code, lat, lon, zone, fare_zone, platform, access, kind in rows:
+        for key, name, parent, code, lat, lon, zone, fare_zone, platform, *rest in rows:
+            access, kind, spoken = rest
             if cells.code(kind, "location_type", 4) > 1:  # Entrances and the like.
                 continue
             if not name and not parent:
@@ -69,6 +71,7 @@ def read_stops(feed: Feed, timezone: str) -> list[Stop]:
                 id=key,
                 own_name=name,
                 name=name,
+                spoken=spoken,
                 station=parent or key,
                 code=code,
                 position=_position(lat, lon),
@@ -85,6 +88,7 @@ def read_stops(feed: Feed, timezone: str) -> list[Stop]:
             problem = f"parent_station {stop.station!r} is not a station here; add it or correct it"
             raise feed.error("stops.txt", line, problem)
         stop.name, stop.timezone = station.own_name, station.timezone
+        stop.spoken = station.spoken
         stop.position = station.position or stop.position
         stop.step_free = stop.step_free or station.step_free
     return list(stops.values())

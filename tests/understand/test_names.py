@@ -200,3 +200,22 @@ def test_mentions_are_well_formed(values, text, code, slot_type, flag):
         assert 0 < sum(weights) <= 1 + 1e-9
     for value in values:
         assert len(names.sound_alikes(value, 3)) == min(3, len(values) - 1)
+
+
+def test_a_region_in_an_unlisted_name_is_no_short_form():
+    names = spotter("Miranda de Ebro|Madrid-Puerta de Atocha", "es")
+    assert spans(names, "voy a Fuentes de Ebro") == {}
+    assert spans(names, "el Talgo de Atocha") == {"Atocha": "Madrid-Puerta de Atocha"}
+
+
+def test_a_cuisine_is_no_short_form_of_a_restaurant():
+    names = spotter("tang chinese|india house", slot_type=SlotType.NAME)
+    assert spans(names, "chinese or indian food") == {}
+    assert spans(spotter("asian oriental", slot_type=SlotType.CHOICE), "asian") != {}
+
+
+def test_a_word_that_differs_by_one_letter_is_found_wherever_it_differs():
+    name = "peterborough"
+    names = spotter(f"{name}|Hull")
+    for at in range(1, len(name)):
+        assert list(spans(names, name[:at] + name[at + 1 :]).values()) == [name]

@@ -24,6 +24,7 @@ class Lexicon:
         self.sounds = Sounds(language)
         self.links = words["links"]
         self.bound = words["bound"]
+        self.descriptions = words["descriptions"]
         self.negations = words["negations"]
         self.articles = {word: tuple(others) for word, others in data["articles"].items()}
         self.function = words["function"] | self.links | frozenset(self.articles)
@@ -41,7 +42,7 @@ class Lexicon:
         self.letter_repeats: dict[str, int] = spelling["repeats"]
 
         listed = fold((language.folder / "words.txt").read_text(encoding="utf-8")).split()
-        self._common = self.never_misheard | frozenset(listed)
+        self._common = self.never_misheard | self.descriptions | frozenset(listed)
         self._endings = tuple((ending, stem) for ending, stem in data["endings"])
         self._inflections = _rules(data["inflections"])
         self._respellings = _rules(data["respellings"])

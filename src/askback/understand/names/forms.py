@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from askback.domain.model import SlotType
 from askback.language.names import Lexicon, Words
@@ -32,6 +32,7 @@ class Rank(IntEnum):
 class FormMaker:
     def __init__(self, values: Sequence[str], lexicon: Lexicon, slot_type: SlotType) -> None:
         self._lexicon = lexicon
+        self._too_weak = lexicon.never_misheard | lexicon.bound
         self._is_choice = slot_type is SlotType.CHOICE
         # Names repeat their words, so work on a word is kept for as long as the maker is.
         self._split_chunk = cache(self._tokenize)
@@ -39,7 +40,10 @@ class FormMaker:
         self._is_common = cache(lexicon.is_common)
         self.generic_before = lexicon.generic_before.get(slot_type, frozenset())
         self.generic_after = lexicon.generic_after.get(slot_type, frozenset())
-        self.generic_after |= self._boilerplate(values)
+        self._generic_words = set(chain(*self.generic_before, *self.generic_after))
+        boilerplate = self._boilerplate(values)
+        self.generic_after |= boilerplate
+        self._generic_words.update(*boilerplate)
 
     def forms(self, name: str) -> dict[Words, Rank]:
         given = self._words(name)
@@ -48,9 +52,10 @@ class FormMaker:
             if words and rank < plain.get(words, len(Rank)):
                 plain[words] = rank
         forms = dict(plain)
-        for words, rank in plain.items():
-            for variant in self._variants(words):
-                forms.setdefault(variant, rank)
+        if any(len(self._ways(word)) > 1 for word in given):
+            for words, rank in plain.items():
+                for variant in self._variants(words):
+                    forms.setdefault(variant, rank)
         if self._is_choice:
             for words, rank in list(forms.items()):
                 for inflected in self._inflected(words):
@@ -87,6 +92,8 @@ class FormMaker:
         return frozenset(word for word, count in counts.items() if count >= enough)
 
     def _without_generic(self, words: Words) -> Words:
+        if self._generic_words.isdisjoint(words):
+            return words
         for size in (2, 1):
             if len(words) > size and words[-size:] in self.generic_after:
                 return self._without_generic(words[:-size])
@@ -138,16 +145,17 @@ class FormMaker:
                         yield parts[0] + piece, Rank.HEAD  # "Madrid Atocha"
 
     def _stands_alone(self, words: Words) -> bool:
-        last = words[-1]
-        if last in self._lexicon.function or (len(words) == 1 and last in self._lexicon.bound):
+        if words[-1] in self._lexicon.function:
             return False
-        return any(len(w) > 2 and w not in self._lexicon.never_misheard for w in words)
+        return any(len(word) > 2 and word not in self._too_weak for word in words)
 
     def _is_distinctive(self, words: Words) -> bool:
-        if not self._stands_alone(words):
+        last = words[-1]
+        if (len(last) == 1 and last.isalpha()) or not self._stands_alone(words):
             return False
-        content = [word for word in words if word not in self._lexicon.function]
-        return len(content) > 1 or not (self._is_common(content[0]) or len(content[0]) < 4)
+        if len(words) > 1 or (self._is_choice and last in self._lexicon.descriptions):
+            return True
+        return len(last) > 3 and not self._is_common(last)
 
     def _ways_to_say(self, word: str) -> tuple[Words, ...]:
         return ((word,), *(tuple(other.split()) for other in self._lexicon.variants(word)))

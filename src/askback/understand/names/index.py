@@ -19,7 +19,7 @@ MAX_CANDIDATES = 8
 _TEMPER = 0.5  # The busiest station is the likeliest, but less so than its departures suggest.
 _SHORT_SOUND = 6  # Up to here, consonants alone say too little.
 _LONG_SOUND = 40
-_MAX_BUCKET = 64
+_MAX_BUCKET = 40  # A probe that more forms share tells too little to be worth reading.
 _SHORTLIST = 6
 
 
@@ -32,17 +32,17 @@ class Form(NamedTuple):
 class FormIndex:
     """Keys are a form's letters without spaces, so joined and split words meet."""
 
-    def __init__(
-        self, entries: Sequence[Entry], language: str, maker: FormMaker, sounds: Sounds
-    ) -> None:
+    def __init__(self, forms: dict[str, Form], sounds: Sounds) -> None:
         self._sounds = sounds
-        self.forms = _collect(entries, language, maker)
+        self.forms = forms
         self.longest = max(map(len, self.forms), default=0)
         self._listed = list(self.forms.values())
         self.first_words = {form.words[0] for form in self._listed if len(form.words) > 1}
+        self.first_pairs = {form.words[:2] for form in self._listed if len(form.words) > 2}
 
         sound_of = sounds.of_each(chain.from_iterable(form.words for form in self._listed))
         self._spoken = ["".join([sound_of[word] for word in form.words]) for form in self._listed]
+        del sound_of
         self._build_probes()
 
     def near(self, sound: str) -> list[tuple[Form, str]]:
@@ -53,8 +53,10 @@ class FormIndex:
             code = hash(probe)
             start = bisect_left(hashes, code)
             if start < len(hashes) and hashes[start] == code:
-                end = bisect_left(hashes, code + 1, start, min(start + _MAX_BUCKET, len(hashes)))
-                found.update(owners[start:end])
+                limit = start + _MAX_BUCKET
+                end = bisect_left(hashes, code + 1, start, min(limit, len(hashes)))
+                if end < limit:
+                    found.update(owners[start:end])
         numbers = sorted(found)
         if len(numbers) > _SHORTLIST:
             spoken = [self._spoken[number] for number in numbers]
@@ -82,8 +84,9 @@ class FormIndex:
             return found
 
         hashes = np.fromiter(map(hash, chain.from_iterable(map(probes, self._spoken))), np.int64)
-        order = np.argsort(hashes, kind="stable")
-        self._hashes = hashes[order].data
+        order = np.argsort(hashes)
+        hashes.sort()
+        self._hashes = hashes.data
         self._owners = np.repeat(np.arange(len(counts), dtype=np.int32), counts)[order].data
 
     def _probes(self, sound: str) -> list[str]:
@@ -91,15 +94,15 @@ class FormIndex:
         if len(sound) > _LONG_SOUND:
             return [sound]
         skeleton = self._sounds.skeleton(sound)
-        probes = [sound, skeleton]
+        probes = ["=" + sound, skeleton]
         if len(sound) <= _SHORT_SOUND:
-            probes += [sound[:at] + sound[at + 1 :] for at in range(len(sound))]
+            probes += [sound[:at] + sound[at + 1 :] for at in range(len(sound) + 1)]
         if len(sound) >= _SHORT_SOUND:
             probes += [skeleton[:at] + skeleton[at + 1 :] for at in range(len(skeleton))]
         return probes
 
 
-def _collect(entries: Sequence[Entry], language: str, maker: FormMaker) -> dict[str, Form]:
+def collect_forms(entries: Sequence[Entry], language: str, maker: FormMaker) -> dict[str, Form]:
     forms: dict[str, Form] = {}
     shared: dict[str, dict[str, None]] = {}
     for entry in entries:

@@ -19,8 +19,8 @@ _CACHE_SIZE = 16_384
 _RANK_CERTAINTY = {Rank.INFLECTED: 0.9, Rank.HEAD: 0.9, Rank.TAIL: 0.75}
 _MAX_LENT = 0.09  # Of an exact spoken name's mass, to all of its sound-alikes.
 # An error is the edits between two sounds, for each phoneme.
-_MAX_ERROR = 0.2
-_MAX_ERROR_EXPECTED = 0.26
+_MAX_ERROR = 0.19
+_MAX_ERROR_EXPECTED = 0.21
 _MAX_ERROR_COMMON = 0.07
 _MAX_EDITS = 3
 _SHARPNESS = 20  # How fast a match's share falls with its error.
@@ -29,7 +29,7 @@ _SHARPNESS = 20  # How fast a match's share falls with its error.
 class Match(NamedTuple):
     candidates: Candidates
     certainty: float
-    rank: Rank
+    form: Form  # The best, where there are several.
     exact: bool
 
 
@@ -43,9 +43,10 @@ class Matcher:
         self._word_sound = lru_cache(_CACHE_SIZE)(lexicon.sounds.of)
         self.is_common = lru_cache(_CACHE_SIZE)(lexicon.is_common)
         self.exact = lru_cache(_CACHE_SIZE)(self._exact)
+        self.with_sound_alikes = lru_cache(_CACHE_SIZE)(self._with_sound_alikes)
         self.fuzzy = lru_cache(_CACHE_SIZE)(self._fuzzy)
 
-    def _exact(self, words: Words, typed: bool) -> Match | None:
+    def _exact(self, words: Words) -> Match | None:
         """For words whose letters are a key of the index."""
         form = self._index.forms["".join(words)]
         certainty = self._distinctness(words) * _RANK_CERTAINTY.get(form.rank, 1.0)
@@ -53,8 +54,7 @@ class Matcher:
             if all(map(self.is_common, words)):
                 return None  # "se la" is not Sela.
             certainty *= 0.5**strays
-        candidates = form.shares if typed else self._with_sound_alikes(form)
-        return Match(candidates, certainty, form.rank, exact=True)
+        return Match(form.shares, certainty, form, exact=True)
 
     def _stray_function_words(self, words: Words, form: Form) -> int:
         return sum(word in self._lexicon.function and word not in form.words for word in words)
@@ -75,7 +75,7 @@ class Matcher:
         alikes: dict[str, float] = {}
         for other, other_sound in self._index.near(sound):
             error = self._error(form.words, sound, other, other_sound, by_letters=False)
-            if error <= _MAX_ERROR and other.rank < Rank.TAIL:
+            if error <= _MAX_ERROR_EXPECTED and other.rank < Rank.TAIL:
                 for value, share in other.shares:
                     if value not in own:
                         weight = share * _MAX_LENT * exp(-4 * error)
@@ -114,7 +114,7 @@ class Matcher:
         if common:
             certainty *= 0.3 if len(words) == 1 else 0.6
         candidates = _likeliest((value, weight * scale) for value, weight in weights.items())
-        return Match(candidates, certainty, best.rank, exact=False)
+        return Match(candidates, certainty, best, exact=False)
 
     def _error_limit(
         self, words: Words, form: Form, common: bool, typed: bool, expected: bool
@@ -125,16 +125,21 @@ class Matcher:
         elif common:
             limit *= 0.75
         if form.rank is Rank.TAIL or (form.rank is Rank.HEAD and common):
-            limit *= 0.6
+            limit *= 0.7
+        elif form.rank is Rank.HEAD:
+            limit *= 0.8
         return limit * 0.5 if form.rank is Rank.INFLECTED else limit
 
     def _error(
         self, words: Words, sound: str, form: Form, form_sound: str, by_letters: bool
     ) -> float:
-        edits = self._lexicon.sounds.distance(sound, form_sound)
+        sounds = self._lexicon.sounds
+        edits = sounds.distance(sound, form_sound)
         length = float(max(len(sound), len(form_sound), 1))
         if by_letters:
             edits = min(edits, OSA.distance("".join(words), "".join(form.words)))
+        if sounds.blurred(sound[:1]) != sounds.blurred(form_sound[:1]):
+            edits += 0.4  # A name's first sound is seldom lost.
         if edits > _MAX_EDITS:
             return 1.0
         if len(words) > 1:

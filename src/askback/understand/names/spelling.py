@@ -43,7 +43,7 @@ class Speller:
 
     def _whole(self, letters: str) -> Match | None:
         form = self._index.forms.get(letters)
-        return form and Match(form.shares, 1.0, form.rank, exact=True)
+        return form and Match(form.shares, 1.0, form, exact=True)
 
     def _begun(self, letters: str) -> Match | None:
         limit = 4 * MAX_CANDIDATES
@@ -57,7 +57,7 @@ class Speller:
         ):
             return None
         candidates = tuple((value, 0.9 * share) for value, share in forms[0].shares)
-        return Match(candidates, 0.85, forms[0].rank, exact=False)
+        return Match(candidates, 0.85, forms[0], exact=False)
 
     def _nearly(self, letters: str) -> Match | None:
         return self._matcher.fuzzy((letters,), True, False)

@@ -10,7 +10,7 @@ from askback.language.names import Words, load_lexicon
 from askback.language.tokens import Mention, Token
 from askback.understand.names.alikes import SoundAlikes
 from askback.understand.names.forms import FormMaker, Rank
-from askback.understand.names.index import FormIndex
+from askback.understand.names.index import FormIndex, collect_forms
 from askback.understand.names.matcher import COMMON_CERTAINTY, Match, Matcher
 from askback.understand.names.spelling import Speller
 
@@ -33,26 +33,31 @@ class NameSpotter:
         self._lexicon = load_lexicon(language)
         maker = self._form_maker()
         self._before, self._after = maker.generic_before, maker.generic_after
-        self._index = FormIndex(catalog.entries, language.code, maker, self._lexicon.sounds)
+        forms = collect_forms(catalog.entries, language.code, maker)
+        del maker  # Its caches are as large as the index that is built next.
+        self._index = FormIndex(forms, self._lexicon.sounds)
         self._matcher = Matcher(self._index, self._lexicon, slot_type)
         self._speller = Speller(self._index, self._matcher, self._lexicon)
 
     def find(self, tokens: Sequence[Token], typed: bool, expected: bool = False) -> list[Mention]:
         """The spans that may be names, in order. `expected`: the agent has just asked for one."""
         words = tuple([token.word for token in tokens])
-        spans = [*self._speller.find(words, expected), *self._exact(words, typed)]
+        spans = [*self._speller.find(words, expected), *self._exact(words)]
         spans += self._fuzzy(tokens, words, spans, typed, expected)
         spans = self._uncovered(spans, words)
         named = {at for start, end, _ in spans for at in range(start, end)}
         mentions: dict[tuple[int, int], Mention] = {}
         for start, end, match in spans:
             certainty = match.certainty * self._completeness(tokens, start, end, match, named)
+            if not certainty:
+                continue
             wide = self._with_generic_words(tokens, words, start, end, named)
-            if certainty and wide != (start, end):
+            if wide != (start, end):
                 certainty = max(certainty, min(3 * certainty, 0.9))  # "Hope station"
-            if certainty:
-                mention = Mention(*wide, self._catalog.name, match.candidates, certainty)
-                mentions.setdefault(wide, mention)
+            candidates = match.candidates
+            if match.exact and not typed:
+                candidates = self._matcher.with_sound_alikes(match.form)
+            mentions.setdefault(wide, Mention(*wide, self._catalog.name, candidates, certainty))
         return sorted(mentions.values())
 
     def sound_alikes(self, value: str, count: int) -> list[tuple[str, float]]:
@@ -69,7 +74,7 @@ class NameSpotter:
         values = [entry.value for entry in self._catalog.entries]
         return FormMaker(values, self._lexicon, self._slot_type)
 
-    def _exact(self, words: Words, typed: bool) -> Iterator[_Span]:
+    def _exact(self, words: Words) -> Iterator[_Span]:
         forms, longest = self._index.forms, self._index.longest
         for start in range(len(words)):
             key = ""
@@ -77,7 +82,7 @@ class NameSpotter:
                 key += word
                 if len(key) > longest:
                     break
-                if key in forms and (match := self._matcher.exact(words[start:end], typed)):
+                if key in forms and (match := self._matcher.exact(words[start:end])):
                     yield start, end, match
 
     def _fuzzy(
@@ -134,13 +139,13 @@ class NameSpotter:
         return adds_one and words[outer[0]] in self._lexicon.function
 
     def _doubt_function_word(self, span: _Span, following: list[_Span], words: Words) -> _Span:
-        """ "So San Francisco" is more often San Francisco than So. San Francisco."""
+        """Callers who say "so San Francisco" seldom mean So. San Francisco."""
         start, end, match = span
         for inner in following:
             if (
                 self._only_adds_function_word(span, inner, words)
                 and words[start] not in self._lexicon.articles
-                and match.rank > Rank.GIVEN
+                and match.form.rank > Rank.GIVEN
                 and match.candidates[0][0] != inner[2].candidates[0][0]
             ):
                 return start, end, match._replace(certainty=min(match.certainty, COMMON_CERTAINTY))
@@ -160,18 +165,29 @@ class NameSpotter:
             and not tokens[start].pause
         ):
             return 0.0
-        if match.rank < Rank.HEAD:
-            return 1.0
-        linked = end + 1 < len(tokens) and tokens[end].word in lexicon.links
-        for at, gap in ((end + linked, end), (start - 1, start)):
-            if 0 <= at < len(tokens) and at not in named and not tokens[gap].pause:
-                word, raw, _ = tokens[at]
-                if word in lexicon.never_misheard or (word,) in self._after or len(word) < 3:
-                    continue
-                if at > 0 and raw.istitle():
-                    return 0.0  # "Redwood Shores", "Santiago de Chile"
+        if match.form.rank is Rank.TAIL and start > 1 and tokens[start - 1].word in lexicon.links:
+            word, raw, _ = tokens[start - 2]
+            if start - 2 not in named and word not in lexicon.never_misheard:
+                if raw.istitle() and start > 2:
+                    return 0.0  # "Fuentes de Ebro" is not Miranda de Ebro.
                 if not self._matcher.is_common(word):
                     return 0.5
+        is_short = match.form.rank >= Rank.HEAD or not match.exact
+        after = end
+        pair = tuple(token.word for token in tokens[end - 1 : end + 1])
+        # Only where a listed name goes on with that link: "de" also means "from".
+        if pair[-1] in lexicon.links and pair in self._index.first_pairs:
+            after, is_short = end + 1, True
+        for at, gap in ((after, end), (start - 1, start)) if is_short else ((after, end),):
+            if not 0 <= at < len(tokens) or at in named or tokens[gap].pause:
+                continue
+            word, raw, _ = tokens[at]
+            if word in lexicon.never_misheard or (word,) in self._after or len(word) < 3:
+                continue
+            if at > 0 and raw.istitle() and self._slot_type is not SlotType.CHOICE:
+                return 0.0 if is_short else 0.6  # "Redwood Shores", "Santiago de Chile"
+            if is_short and not self._matcher.is_common(word):
+                return 0.5
         return 1.0
 
     def _with_generic_words(

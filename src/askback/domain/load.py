@@ -74,7 +74,9 @@ def _read(folder: Path) -> tuple[Document, AgentSpec]:
         raise document.error(message, "format")
     spec = document.validate(AgentSpec)
     codes = language_codes()
-    used = [(("language", i), code) for i, code in enumerate(spec.language)]
+    used: list[tuple[Location, str]] = [
+        (("language", i), code) for i, code in enumerate(spec.language)
+    ]
     used += [((*at, code), code) for at, texts in _by_language(spec) for code in texts if code]
     for location, code in used:
         if code not in codes:

@@ -52,8 +52,8 @@ class SlotSpec(Section):
     values: Texts = Field(default_factory=list)
     spoken: dict[Text, LocalText] = Field(default_factory=dict)
     aliases: dict[Text, LocalTexts] = Field(default_factory=dict)
-    min: int | None = Field(None, ge=0)
-    max: int | None = Field(None, ge=0, le=999_999)
+    min: int | None = Field(default=None, ge=0)
+    max: int | None = Field(default=None, ge=0, le=999_999)
     default: Text | None = None
     resets: Texts = Field(default_factory=list)
 
@@ -64,7 +64,7 @@ class TaskSpec(Section):
     function: Text | None = None
     words: LocalTexts = Field(default_factory=dict)
     noun: LocalTexts = Field(default_factory=dict)
-    within: Text | None = Field(None, alias="from")
+    within: Text | None = Field(default=None, alias="from")
     key: Text | None = None
     search: Texts = Field(default_factory=list)
     required: Texts = Field(default_factory=list)
@@ -72,7 +72,7 @@ class TaskSpec(Section):
     carry: Texts = Field(default_factory=list)
     ask: Texts = Field(default_factory=list)
     after: Text | None = None
-    deadline: float = Field(5.0, gt=0, le=600)
+    deadline: float = Field(default=5.0, gt=0, le=600)
 
 
 class ExampleSpec(Section):
@@ -81,9 +81,9 @@ class ExampleSpec(Section):
 
 
 class RewardSpec(Section):
-    success: float = Field(Reward().success, gt=0)
-    turn: float = Field(Reward().turn, le=0)
-    max_turns: int = Field(Reward().max_turns, ge=2, le=200)
+    success: float = Field(default=Reward().success, gt=0)
+    turn: float = Field(default=Reward().turn, le=0)
+    max_turns: int = Field(default=Reward().max_turns, ge=2, le=200)
 
 
 Examples: TypeAlias = Annotated[
@@ -94,7 +94,7 @@ Examples: TypeAlias = Annotated[
 class AgentSpec(Section):
     format: int = FORMAT
     name: Text | None = None
-    language: Texts = Field(["en"], min_length=1)
+    language: Texts = Field(default=["en"], min_length=1)
     tasks: dict[Text, TaskSpec] = Field(min_length=1)
     slots: dict[Text, SlotSpec] = Field(default_factory=dict)
     examples: Annotated[dict[str, Examples], BeforeValidator(_by_language)] = Field(

@@ -12,9 +12,11 @@ from askback.domain.model import Field, Need, Role, Slot, SlotType, Task, TaskKi
 from askback.domain.schema import MAX_FIELDS, MAX_SLOTS, AgentSpec, SlotSpec, TaskSpec
 from askback.domain.slots import build_slot
 from askback.domain.text import suggest
-from askback.domain.words import general_noun, given_words, words_for
+from askback.domain.words import given_words, noun_for, words_for
 from askback.domain.yamlfile import Document, Location
 from askback.errors import AskbackError
+
+INDEX_NAME = "timetable"  # The folder, within the output, of a feed's index.
 
 _KEYS = {
     "timetable": {"words", "noun", "tell"},
@@ -63,7 +65,7 @@ class TaskBuilder:
         return {name: tasks[name] for name in self.agent.tasks}
 
     def _kind(self, name: str) -> str:
-        written = self.document.data["tasks"].get(name) or {}
+        written: dict[str, object] = self.document.data["tasks"].get(name) or {}
         keys = [key for key, value in written.items() if value is not None]
         kinds = [key for key in keys if key in _KEYS]
         if len(kinds) != 1:
@@ -84,7 +86,7 @@ class TaskBuilder:
             raise self.document.error(message, "tasks", name)
         with self._at("tasks", name, "timetable"):
             feed = self.folder / (spec.timetable or "")
-            source = open_timetable(feed, self.output / "timetable", self.progress)
+            source = open_timetable(feed, self.output / INDEX_NAME, self.progress)
         self.timezone = source.timezone
         first, last = map(str, source.covers)
         if last < datetime.now(source.timezone).date().isoformat():
@@ -132,7 +134,8 @@ class TaskBuilder:
             location = _naming(spec, failure.column)
             raise self.document.error(str(failure), *at, *location) from None
         self.warnings += source.warnings
-        noun = {**{code: general_noun(code) for code in languages}, **self._noun(name, spec)}
+        title = spec.within or Path(spec.table or "").stem
+        noun = {**{code: noun_for(title, code) for code in languages}, **self._noun(name, spec)}
         fields = tuple(Field(column, said) for column, said in words.items())
         asked_by = words_for(name, spec.words, languages)
         return Task(name, TaskKind.SEARCH, needs, asked_by, noun, source, key, fields)

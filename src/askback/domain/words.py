@@ -34,9 +34,15 @@ def words_for(name: str, given: Mapping[str, Sequence[str]], languages: Sequence
     return {**defaults, **given_words(given, languages)}
 
 
-def general_noun(language: str) -> tuple[str, ...]:
-    nouns = _lexicon()["noun"]
-    return tuple(nouns.get(language, nouns["en"]))
+def noun_for(table: str, language: str) -> tuple[str, ...]:
+    """What to call one row and several, going by the name of a table."""
+    words = {fold(word) for word in split_name(table)}
+    for entry in _lexicon()["noun"]:
+        names = {fold(name) for names in entry.values() for name in names}
+        if words & names and language in entry:
+            return tuple(entry[language])
+    general = _lexicon()["noun"][0]
+    return tuple(general.get(language, general["en"]))
 
 
 @cache

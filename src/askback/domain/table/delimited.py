@@ -21,6 +21,7 @@ _COMMA_NUMBER = re.compile(r"(\W{0,2})(\d+|\d{1,3}(?:[. ]\d{3})+)(?:,(\d+))?( ?[
 
 def read_delimited(path: Path, wanted: Sequence[str] | None) -> Grid:
     with reading(path, DataError, MAX_BYTES), path.open(encoding="utf-8-sig", newline="") as file:
+        written = path.stat().st_mtime
         sample = list(islice(file, _SAMPLE))
         if any("\0" in line for line in sample):
             raise DataError(f"{path} is not UTF-8 text; save it again as CSV UTF-8")
@@ -32,7 +33,7 @@ def read_delimited(path: Path, wanted: Sequence[str] | None) -> Grid:
         positions = locate(str(path), name_columns(header), wanted)
         columns = gather(str(path), positions, records.rows(header))
     pointed = {name: _with_points(cells) for name, cells in columns.items()}
-    return Grid(str(path), pointed, records.lines, records.unfinished)
+    return Grid(str(path), pointed, records.lines, records.unfinished, written)
 
 
 def _parse(lines: list[str], delimiter: str) -> list[list[str]]:

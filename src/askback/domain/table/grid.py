@@ -38,6 +38,7 @@ class Grid:
     columns: Mapping[str, Sequence[Cell]]  # All of one length.
     lines: Sequence[int] = ()  # Each row's line, in a format that has lines.
     unfinished: bool = False  # Its last line has no end, so a writer may be in the middle of it.
+    written: float | None = None  # When, for a format in which half a file can still be read.
     table: str | None = None  # Its name within a database.
 
     def __len__(self) -> int:

@@ -16,6 +16,7 @@ _SPACE = re.compile(r"\s*")
 
 def read_records(path: Path, within: str | None, wanted: Sequence[str] | None) -> Grid:
     with reading(path, DataError, MAX_BYTES):
+        written = path.stat().st_mtime
         text = path.read_text(encoding="utf-8-sig")
     try:
         values = list(_values(text))
@@ -37,7 +38,9 @@ def read_records(path: Path, within: str | None, wanted: Sequence[str] | None) -
     positions = locate(str(path), name_columns(keys), wanted)
     chosen = [keys[position] for position in positions.values()]
     rows = ([record.get(key) for key in chosen] for record in records)
-    return Grid(str(path), gather(str(path), {name: i for i, name in enumerate(positions)}, rows))
+    columns = gather(str(path), {name: i for i, name in enumerate(positions)}, rows)
+    by_line = len(values) > 1 or records[0] is values[0]
+    return Grid(str(path), columns, written=written if by_line else None)
 
 
 def _values(text: str) -> Iterator[Any]:

@@ -12,10 +12,13 @@ _TABLES = """SELECT name FROM sqlite_master
     WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!' ORDER BY name"""
 
 
+def connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=2)
+
+
 def read_sqlite(path: Path, within: str | None, wanted: Sequence[str] | None) -> Grid:
     try:
-        uri = f"{path.resolve().as_uri()}?mode=ro"
-        with closing(sqlite3.connect(uri, uri=True, timeout=1)) as database:
+        with closing(connect(path)) as database:
             name = choose_table(str(path), [row[0] for row in database.execute(_TABLES)], within)
             label, quoted = f"{path}, table {name}", name.replace('"', '""')
             # With every column selected, no index can change the order of the rows.

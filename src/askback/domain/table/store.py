@@ -1,7 +1,6 @@
 """Choose the reader for a table's file or URL."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,24 +9,23 @@ from askback.domain.table.delimited import read_delimited
 from askback.domain.table.grid import Grid, Store
 from askback.domain.table.records import read_records
 from askback.domain.table.sqlite import read_sqlite
+from askback.domain.table.url import expand, is_url, sqlite_file
 from askback.errors import DataError
 
-_VARIABLE = re.compile(r"\$\{\w+\}")
 _JSON = {".json", ".jsonl", ".ndjson"}
 _SQLITE = {".db", ".sqlite", ".sqlite3"}
 _UNREAD = {".xlsx", ".xls", ".xlsm", ".ods", ".numbers", ".parquet", ".pdf", ".gz", ".xml"}
 
 
-def is_url(location: str) -> bool:
-    return "://" in location or _VARIABLE.fullmatch(location) is not None
-
-
 def open_store(folder: Path, location: str, within: str | None) -> Store:
     """`within` names a database's table, or a JSON file's list."""
     if is_url(location):
-        from askback.domain.table.database import Database
+        url = expand(location)
+        if (named := sqlite_file(url)) is None:
+            from askback.domain.table.database import Database
 
-        return Database(folder, location, within)
+            return Database(url, within)
+        location = named
     path = folder / Path(location).expanduser()
     if path.suffix.lower() in _UNREAD:
         raise DataError(f"{path} is not CSV, JSON or SQLite; save or export it as CSV UTF-8")
@@ -36,11 +34,11 @@ def open_store(folder: Path, location: str, within: str | None) -> Store:
             sqlite = file.read(16) == b"SQLite format 3\0" or path.suffix.lower() in _SQLITE
     except OSError as failure:
         raise DataError(f"cannot read {path}: {failure.strerror}") from None
-    return _File(path, within, sqlite)
+    return File(path, within, sqlite)
 
 
 @dataclass(frozen=True)
-class _File:
+class File:
     path: Path
     within: str | None
     sqlite: bool

@@ -15,8 +15,8 @@ from askback.domain.table.index import Index
 from askback.errors import DataError
 
 PAUSE = 2.0  # Seconds between readings of a database, and that a doubtful file must lie still.
-_QUICK = 0.25  # A reading that takes longer than this is not done during a caller's turn.
-_REST = 10  # The pause after a slow reading of a database, as a multiple of its time.
+_PATIENCE = 0.5  # Seconds that a turn waits for new rows.
+_REST = 10  # The pause after a slow reading, as a multiple of its time.
 
 _log = logging.getLogger(__name__)
 
@@ -35,13 +35,11 @@ class Table:
         self._store, self._key, self._slots, self._clock = store, key, slots, clock
         self._wanted = list(dict.fromkeys((key, *slots, *others)))
         self._lock = threading.Lock()
-        self._held: tuple[object, Grid, float] | None = None  # A reading that may be half written.
         self._failure = ""
-        self._version_tried: object = None
-        self._retry = 0.0
-        started, self._version = clock(), store.version()
+        started = clock()
+        self._version = store.version()  # Of the rows in use.
         self._index = Index(store.read(self._wanted), key, slots)
-        self._schedule(started, polling=self._version is None)
+        self._note_attempt(self._version, started)
 
     @property
     def warnings(self) -> list[str]:
@@ -67,58 +65,49 @@ class Table:
         return [{slot: row[slot] for slot in listed if slot in row} for row in rows]
 
     def _current(self) -> Index:
-        if self._clock() >= self._due:
-            version = self._store.version()
-            if (version is None or version != self._version) and self._lock.acquire(blocking=False):
-                if self._slow:
-                    threading.Thread(target=self._refresh, args=[version], daemon=True).start()
-                else:
-                    self._refresh(version)
+        version = self._store.version()
+        outdated = version is None or version != self._version
+        due = outdated and (version != self._attempted or self._clock() >= self._retry)
+        if due and self._lock.acquire(blocking=False):
+            # A large table or slow server must not hold up the call: the old rows serve meanwhile.
+            reader = threading.Thread(target=self._refresh, args=[version], daemon=True)
+            reader.start()
+            reader.join(_PATIENCE)
         return self._index
 
     def _refresh(self, version: object) -> None:
         """Take up the new rows or, if they cannot be trusted, keep the old. Frees the lock."""
+        started = self._clock()
         try:
-            if self._held is None or self._held[0] != version:
-                self._read(version)
-            elif self._clock() >= self._held[2]:
-                self._adopt(version, self._held[1])
+            grid = self._store.read(self._wanted)
+            # A database's readers see whole transactions, however busy it is.
+            whole = grid.table is not None or self._store.version() == version
+            if whole and (version == self._attempted or not self._looks_cut_short(grid)):
+                self._adopt(grid)
+                self._version, self._failure = version, ""
         except DataError as failure:
             if str(failure) != self._failure:
                 _log.warning("Keeping the rows that were read before: %s", failure)
-            self._failure, self._held = str(failure), None
+            self._failure = str(failure)
         finally:
+            self._note_attempt(version, started)
             self._lock.release()
 
-    def _read(self, version: object) -> None:
-        started, self._held = self._clock(), None
-        # The fault may pass with no change to the file, as a lock does: try again, but later.
-        if version == self._version_tried and version is not None and started < self._retry:
+    def _looks_cut_short(self, grid: Grid) -> bool:
+        former = self._index.grid
+        recent = grid.written is not None and time.time() - grid.written < PAUSE
+        return recent and (len(grid) < len(former) or (grid.unfinished and not former.unfinished))
+
+    def _adopt(self, grid: Grid) -> None:
+        if grid.columns == self._index.grid.columns:
             return
-        self._version_tried, self._retry = version, started + PAUSE
-        try:
-            grid = self._store.read(self._wanted)
-            if self._store.version() != version:
-                return
-            shorter = len(grid) < len(self._index.grid)
-            if grid.table is None and (shorter or grid.unfinished):
-                self._held = version, grid, started + PAUSE
-            else:
-                self._adopt(version, grid)
-        finally:
-            self._schedule(started, polling=version is None)
+        index = Index(grid, self._key, self._slots)
+        for name, column in index.columns.items():
+            # Whatever was built on a column's entries stays good if they are the same.
+            if column.entries == (former := self._index.columns[name].entries):
+                column.entries = former
+        self._index = index
 
-    def _adopt(self, version: object, grid: Grid) -> None:
-        if grid.columns != self._index.grid.columns:
-            index = Index(grid, self._key, self._slots)
-            for name, column in index.columns.items():
-                # Whatever was built on a column's entries stays good if they are the same.
-                if column.entries == (former := self._index.columns[name].entries):
-                    column.entries = former
-            self._index = index
-        self._version, self._held, self._failure = version, None, ""
-
-    def _schedule(self, started: float, polling: bool) -> None:
+    def _note_attempt(self, version: object, started: float) -> None:
         now = self._clock()
-        self._slow = now - started > _QUICK
-        self._due = now + max(PAUSE, _REST * (now - started)) if polling else now
+        self._attempted, self._retry = version, now + max(PAUSE, _REST * (now - started))

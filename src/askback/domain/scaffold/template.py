@@ -1,0 +1,95 @@
+"""The text of a new `agent.yaml`."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from askback.domain.model import SlotType
+from askback.domain.scaffold.survey import Survey
+from askback.domain.schema import FORMAT
+from askback.domain.words import noun_for, words_for
+
+_PLAIN = re.compile(r"\w(?:[\w ./-]*[\w.])?")
+
+
+def timetable_file(name: str, language: str, feed: str, place: str) -> str:
+    return _file(
+        name,
+        language,
+        "  enquire:",
+        f"    timetable: {_text(feed)}  # A GTFS zip or folder. Replace it to update the times.",
+        "  # book:  # Calls book(effect) in booking.py for the journey that the caller chose.",
+        "  #   function: booking.py:book",
+        "  #   after: enquire",
+        "",
+        "slots:",
+        "  origin:  # Destinations share these names.",
+        "    aliases:  # What else callers call a place.",
+        f"      # {_text(place)}: [a nickname, another]",
+    )
+
+
+def table_file(
+    name: str, language: str, location: str, within: str | None, title: str, found: Survey
+) -> str:
+    lines = [
+        "  find:",
+        f"    table: {_text(location)}  # New rows show up without training.",
+        *([f"    from: {_text(within)}"] if within else []),
+        f"    noun: {_list(noun_for(title, language))}  # One row, and several.",
+        f"    key: {_text(found.key)}  # The column that names a row.",
+        f"    search: {_list(found.search)}  # What callers can search by.",
+        "    tell:  # What else they can ask about, with their words for it.",
+    ]
+
+    def worded(column: str) -> str:
+        return _list(words_for(column, {}, [language])[language])
+
+    lines += [f"      {_text(column)}: {worded(column)}" for column in found.tell]
+    left_out = {
+        "These look personal or secret. Any caller can hear one that you uncomment.": found.private,
+        "These seem of no use to callers.": found.unused,
+    }
+    for reason, columns in left_out.items():
+        lines += [f"      # {reason}"] if columns else []
+        lines += [f"      # {_text(column)}: {worded(column)}" for column in columns]
+    if found.carry:
+        lines.append(f"    carry: {_list(found.carry)}  # In results, but never spoken.")
+    lines += ["", "slots:"] if found.search else []
+    for column, (kind, role) in found.search.items():
+        lines.append(f"  {_text(column)}:")
+        lines += [f"    type: {kind}"] if kind is not SlotType.CHOICE else []
+        lines += [f"    role: {role}"] if role else []
+        lines.append(f"    words: {worded(column)}")
+    if choices := [name for name, (kind, _) in found.search.items() if kind is SlotType.CHOICE]:
+        lines += [
+            "",
+            "# Under a slot, `aliases: {a value: [a nickname, another]}` adds names for a value.",
+            "# Examples teach the agent your callers' own wording:",
+            "# examples:",
+            f"#   - {_text(f'have you got anything {{{choices[0]}}}')}",
+        ]
+    return _file(name, language, *lines)
+
+
+def _file(name: str, language: str, *tasks: str) -> str:
+    head = (
+        "# An askback agent. It works as it is; docs/domain-file.md lists what else it can hold.",
+        f"format: {FORMAT}",
+        f"name: {_text(name)}",
+        f"language: {language}  # Or several, such as [en, es].",
+        "",
+        "tasks:",
+    )
+    return "\n".join((*head, *tasks, ""))
+
+
+def _text(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in quoted)
+
+
+def _list(texts: Iterable[str]) -> str:
+    return f"[{', '.join(map(_text, texts))}]"

@@ -50,7 +50,9 @@ def _voice(call: Record, slots: Records, rule: Record) -> bool:
                 slot.voiced = Voiced.CHECKED
         elif in_use and move == Move.RECAP and s != TASK_SLOT:
             slot.voiced = Voiced.CHECKED
-        elif in_use and (is_echoable(slot) if move == Move.IMPLICIT else answers and s != TASK_SLOT):
+        elif in_use and (
+            is_echoable(slot) if move == Move.IMPLICIT else answers and s != TASK_SLOT
+        ):
             slot.voiced = Voiced.ECHOED
         if slot.voiced != Voiced.NOT:
             slot.stated = slot.value[0]

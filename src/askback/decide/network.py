@@ -11,9 +11,20 @@ import numpy as np
 
 from askback.decide.view import CALL_FEATURES, SLOT_FEATURES, View
 from askback.numerics.kernel import Floats, Ints, kernel, subkernel
+from askback.numerics.lanes import (
+    LANES,
+    add,
+    add_product,
+    load,
+    multiply,
+    spread,
+    store,
+    total,
+    where_positive,
+)
 from askback.track.records import MOVES
 
-HIDDEN = 32
+HIDDEN = LANES
 CALL_INPUTS = CALL_FEATURES.itemsize // 4
 SLOT_INPUTS = SLOT_FEATURES.itemsize // 4
 
@@ -79,21 +90,12 @@ def _choose_best(
 def list_options(allowed: Ints, options: Ints) -> int:
     count = 0
     for place in range(len(allowed)):
-        for move in range(MOVES if allowed[place] else 0):
+        moves, move = allowed[place], 0
+        while moves:
             options[count] = place * MOVES + move
-            count += allowed[place] >> move & 1
+            count += moves & 1
+            moves, move = moves >> 1, move + 1
     return count
-
-
-@subkernel
-def add_rows(out: Floats, weights: Floats, first: int, inputs: Floats) -> None:
-    """`out += inputs @ weights[first:]`, skipping the many inputs that are zero."""
-    for i in range(len(inputs)):
-        x = inputs[i]
-        if x != 0:
-            row = weights[first + i]
-            for h in range(len(out)):
-                out[h] += x * row[h]
 
 
 @subkernel
@@ -107,22 +109,14 @@ def score_options(
     scores: Floats,
 ) -> None:
     whole = len(slots)
-    shared = hidden[whole]
-    for h in range(HIDDEN):
-        shared[h] = 0.0
-    add_rows(shared, weights, FROM_CALL, call)
+    shared = add_product(spread(0.0), weights, FROM_CALL, call)
     for place in range(whole + 1):
         if allowed[place]:
-            layer, bias = hidden[place], weights[WHOLE_BIAS if place == whole else SLOT_BIAS]
-            for h in range(HIDDEN):
-                layer[h] = shared[h] + bias[h]
+            layer = add(shared, load(weights[WHOLE_BIAS if place == whole else SLOT_BIAS]))
             if place != whole:
-                add_rows(layer, weights, FROM_SLOT, slots[place])
-            for h in range(HIDDEN):
-                layer[h] = max(layer[h], np.float32(0))
+                layer = add_product(layer, weights, FROM_SLOT, slots[place])
+            store(hidden[place], where_positive(layer, layer))
     for option in range(len(options)):
         place, move = options[option] // MOVES, options[option] % MOVES
-        score = weights[MOVE_BIAS, move]
-        for h in range(HIDDEN):
-            score += hidden[place, h] * weights[TO_MOVE + move, h]
-        scores[option] = score
+        score = total(multiply(load(hidden[place]), load(weights[TO_MOVE + move])))
+        scores[option] = score + weights[MOVE_BIAS, move]

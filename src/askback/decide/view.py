@@ -102,7 +102,7 @@ def _survey(
 @subkernel
 def _certainty(probability: float) -> float:
     """Stretches the top of the scale, where the decisions are."""
-    return -0.25 * math.log(1.01 - probability)
+    return 0.1 / (1.1 - probability)
 
 
 @subkernel

@@ -12,34 +12,35 @@ from askback.decide.network import (
     SLOT_BIAS,
     TO_MOVE,
     WHOLE_BIAS,
-    add_rows,
     list_options,
     score_options,
 )
 from askback.numerics.kernel import Floats, Ints, kernel, subkernel
+from askback.numerics.lanes import (
+    accumulate,
+    accumulate_outer,
+    add,
+    add_product,
+    load,
+    multiply,
+    spread,
+    store,
+    total,
+    where_positive,
+)
 from askback.track.records import MOVES
 
 
 @subkernel
 def _softmax(scores: Floats) -> None:
-    top = total = np.float32(0)
+    top = mass = np.float32(0)
     for i in range(len(scores)):
         top = scores[i] if i == 0 else max(top, scores[i])
     for i in range(len(scores)):
         scores[i] = math.exp(scores[i] - top)
-        total += scores[i]
+        mass += scores[i]
     for i in range(len(scores)):
-        scores[i] /= total
-
-
-@subkernel
-def _add_outer(gradient: Floats, first: int, inputs: Floats, delta: Floats) -> None:
-    for i in range(len(inputs)):
-        x = inputs[i]
-        if x != 0:
-            row = gradient[first + i]
-            for h in range(len(delta)):
-                row[h] += x * delta[h]
+        scores[i] /= mass
 
 
 @kernel
@@ -93,7 +94,7 @@ def policy_gradient(
     which imitates the choices when every advantage is 1.
     """
     whole = slots.shape[1]
-    delta = np.zeros((whole + 2, HIDDEN), np.float32)  # The last row sums the others.
+    delta = np.zeros((whole + 1, HIDDEN), np.float32)
     for b in turns:
         count = list_options(allowed[b], options)
         score_options(weights, calls[b], slots[b], allowed[b], hidden, options[:count], scores)
@@ -106,24 +107,21 @@ def policy_gradient(
                 push *= 0.0 if (ratio - 1) * math.copysign(1.0, push) > clip else min(ratio, 3.0)
         for option in range(count):
             place, move, p = options[option] // MOVES, options[option] % MOVES, scores[option]
-            spread = -entropy_weight * p * (math.log(p + 1e-9) + entropy)
-            slope = np.float32(push * ((options[option] == chosen[b]) - p) + spread)
+            spreading = -entropy_weight * p * (math.log(p + 1e-9) + entropy)
+            slope = push * ((options[option] == chosen[b]) - p) + spreading
             gradient[MOVE_BIAS, move] += slope
-            for h in range(HIDDEN):
-                gradient[TO_MOVE + move, h] += slope * hidden[place, h]
-                delta[place, h] += slope * weights[TO_MOVE + move, h] * (hidden[place, h] > 0)
+            accumulate(gradient[TO_MOVE + move], slope, load(hidden[place]))
+            accumulate(delta[place], slope, load(weights[TO_MOVE + move]))
+        shared = spread(0.0)
         for place in range(whole + 1):
             if allowed[b, place]:
+                back = where_positive(load(hidden[place]), load(delta[place]))
+                store(delta[place], spread(0.0))
                 if place < whole:
-                    _add_outer(gradient, FROM_SLOT, slots[b, place], delta[place])
-                bias = gradient[SLOT_BIAS if place < whole else WHOLE_BIAS]
-                for h in range(HIDDEN):
-                    bias[h] += delta[place, h]
-                    delta[whole + 1, h] += delta[place, h]
-                    delta[place, h] = 0.0
-        _add_outer(gradient, FROM_CALL, calls[b], delta[whole + 1])
-        for h in range(HIDDEN):
-            delta[whole + 1, h] = 0.0
+                    accumulate_outer(gradient, FROM_SLOT, slots[b, place], back)
+                accumulate(gradient[SLOT_BIAS if place < whole else WHOLE_BIAS], 1.0, back)
+                shared = add(shared, back)
+        accumulate_outer(gradient, FROM_CALL, calls[b], shared)
 
 
 @kernel
@@ -134,20 +132,14 @@ def critic_pass(
 
     The weights' rows are one for each input, the last of which is constant, then the output's.
     """
-    hidden = np.empty(weights.shape[1], np.float32)
-    output = weights[-1]
+    output = load(weights[-1])
     for b in turns:
-        hidden[:] = 0.0
-        add_rows(hidden, weights, 0, inputs[b])
-        value = np.float32(0)
-        for h in range(len(hidden)):
-            hidden[h] = max(hidden[h], np.float32(0))
-            value += hidden[h] * output[h]
-        if not learn:
+        hidden = add_product(spread(0.0), weights, 0, inputs[b])
+        hidden = where_positive(hidden, hidden)
+        value = total(multiply(hidden, output))
+        if learn:
+            accumulate(gradient[-1], values[b] - value, hidden)
+            back = where_positive(hidden, multiply(spread(values[b] - value), output))
+            accumulate_outer(gradient, 0, inputs[b], back)
+        else:
             values[b] = value
-            continue
-        error = values[b] - value
-        for h in range(len(hidden)):
-            gradient[-1, h] += error * hidden[h]
-            hidden[h] = error * output[h] * (hidden[h] > 0)
-        _add_outer(gradient, 0, inputs[b], hidden)

@@ -66,7 +66,7 @@ class _Learner:
         self.simulator, self.seed, self.schedule = simulator, seed, schedule
         self.random, self.played = np.random.default_rng(seed), 0
         self.actor = _Adam(self._noise(ROWS, HIDDEN))
-        self.critic = _Adam(self._noise(CALL_INPUTS + HINTS + 1, 2 * HIDDEN))
+        self.critic = _Adam(self._noise(CALL_INPUTS + HINTS + 1, HIDDEN))
         slots = len(simulator.snapshot.slots)
         self.recorder = Recorder(schedule.calls, slots, simulator.reward.max_turns)
 

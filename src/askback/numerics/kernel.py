@@ -6,6 +6,7 @@ imports this module. Keep the constants that kernels read in such files.
 """
 
 import hashlib
+import math
 import os
 from collections.abc import Callable
 from functools import cache
@@ -40,13 +41,21 @@ def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
 
 def subkernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """A compiled function that only kernels may call, which makes it quicker to compile."""
-    return _compiled(function, no_cpython_wrapper=True)
+    """A compiled function that only kernels may call. It is inlined, and may not allocate.
+
+    That spares it from counting references to the arrays that it is passed.
+    """
+    return _compiled(function, no_cpython_wrapper=True, _nrt=False, forceinline=True)
 
 
 def record(**fields: Any) -> np.dtype[np.void]:
     """The type of a structured array; a field is a type, or a type and a length."""
     return np.dtype(list(fields.items()), align=True)
+
+
+def copies(blank: Records, *shape: int) -> Records:
+    """An array filled with one record. NumPy would copy it field by field, far more slowly."""
+    return np.frombuffer(bytearray(blank.tobytes()) * math.prod(shape), blank.dtype).reshape(shape)
 
 
 def is_compiled() -> bool:

@@ -9,7 +9,7 @@ from askback.decide.moves import make_moves
 from askback.decide.policy import Policy
 from askback.decide.view import View
 from askback.domain.model import Reward
-from askback.numerics.kernel import Doubles, Flags, Ints
+from askback.numerics.kernel import Doubles, Flags, Ints, copies
 from askback.simulate.caller import respond
 from askback.simulate.channel import open_lines, transmit
 from askback.simulate.conditions import Conditions
@@ -21,7 +21,7 @@ from askback.track.progress import note_progress
 from askback.track.records import BLANK_CALL, BLANK_SLOT, READING
 from askback.track.tracker import TRACKERS, Tracker
 
-BATCH = 1024  # Small enough to stay in the processor's cache.
+BATCH = 2048
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class Batch:
         world = self.world = simulator.snapshot
         self.rules, self.max_turns = world.layout.rules, simulator.reward.max_turns
         shape = (size, len(world.slots))
-        self.calls = BLANK_CALL.repeat(size)
-        self.slots = BLANK_SLOT.repeat(size * shape[1]).reshape(shape)
+        self.calls = copies(BLANK_CALL, size)
+        self.slots = copies(BLANK_SLOT, *shape)
         self.callers, self.wishes = np.zeros(size, CALLER), np.zeros(shape, WISH)
         self.lines, self.meant = np.zeros(size, LINE), np.zeros(size, READING)
         self.heard = np.zeros((size, HYPOTHESES), READING)

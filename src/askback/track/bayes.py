@@ -23,6 +23,7 @@ from askback.track.evidence import (
     allow_change,
     hear_denial,
     hear_value,
+    scale,
     weigh,
 )
 from askback.track.intents import CORRECTS, INFORMS, NO, YES, contests, no_applies_to, stance_of
@@ -84,23 +85,25 @@ def _update(call: Record, slots: Records, readings: Records, beliefs: Floats, pi
         readings[r].posterior /= total
     for s in range(len(slots)):
         if pinned[s]:
-            for k in range(STATES):
-                mixed = 0.0
-                for r in range(count):
-                    mixed += readings[r].posterior * beliefs[r, s, k]
-                beliefs[0, s, k] = mixed
-            _store(slots[s], beliefs[0, s])
+            mixed = beliefs[0, s]
+            scale(mixed, readings[0].posterior)
+            for r in range(1, count):
+                weight = readings[r].posterior
+                for k in range(STATES):
+                    mixed[k] += weight * beliefs[r, s, k]
+            _store(slots[s], mixed)
             rank(slots[s], call.turn + 1)
 
 
 @subkernel
 def _store(slot: Record, belief: Floats) -> None:
-    total = 0.0
+    total = np.float32(0)
     for k in range(STATES):
         total += belief[k]
+    scale(belief, 1 / total)  # Rounding errors would otherwise grow from turn to turn.
     for k in range(CANDIDATES):
-        slot.prob[k] = belief[k] / total
-    slot.other, slot.unsaid = belief[OTHER] / total, belief[UNSAID] / total
+        slot.prob[k] = belief[k]
+    slot.other, slot.unsaid = belief[OTHER], belief[UNSAID]
 
 
 @subkernel

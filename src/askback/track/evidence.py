@@ -4,6 +4,8 @@
 conditions it in place and returns how well the item fitted, relative to an item out of the blue.
 """
 
+import numpy as np
+
 from askback.numerics.kernel import Floats, subkernel
 from askback.track.error_model import CHANGE_ON_NO, SLOT_SURVIVES
 from askback.track.records import CANDIDATES, NONE
@@ -11,6 +13,12 @@ from askback.track.records import CANDIDATES, NONE
 OTHER = CANDIDATES
 UNSAID = CANDIDATES + 1
 STATES = CANDIDATES + 2
+
+
+@subkernel
+def scale(belief: Floats, factor: float) -> None:
+    for k in range(STATES):
+        belief[k] *= np.float32(factor)
 
 
 @subkernel
@@ -22,8 +30,7 @@ def hear_value(belief: Floats, place: int, error: float, change: float, rivals: 
     belief[UNSAID] -= garbled
     belief[OTHER] += garbled
     fit = said + error
-    for k in range(STATES):
-        belief[k] *= error / fit
+    scale(belief, error / fit)
     belief[OTHER if place == NONE else place] += said / fit
     return float(fit)
 
@@ -33,8 +40,7 @@ def weigh(belief: Floats, place: int, if_right: float, if_wrong: float) -> float
     """Something was heard that has these likelihoods if the value at `place` is, or is not, it."""
     right = belief[place] * if_right
     fit = right + (1.0 - belief[place]) * if_wrong
-    for k in range(STATES):
-        belief[k] *= if_wrong / fit
+    scale(belief, if_wrong / fit)
     belief[place] = right / fit
     return float(fit)
 

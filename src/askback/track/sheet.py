@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from askback.acts import DONTCARE
-from askback.numerics.kernel import Records
+from askback.numerics.kernel import Records, copies
 from askback.track.belief import Belief, SlotBelief
 from askback.track.layout import MAX_FIELDS, Layout
 from askback.track.records import BLANK_CALL, BLANK_SLOT, CANDIDATES, NONE, SLOT, Move
@@ -27,8 +27,8 @@ class Sheet:
         self._values = [DONTCARE, *layout.tasks]
         self._numbers = {value: number for number, value in enumerate(self._values)}
         self._fields = list(belief.wants)
-        self.calls: Records = BLANK_CALL.copy()
-        self.slots: Records = BLANK_SLOT.repeat(len(layout.slots))[None]
+        self.calls: Records = copies(BLANK_CALL, 1)
+        self.slots: Records = copies(BLANK_SLOT, 1, len(layout.slots))
         self.call, self.row = self.calls[0], self.slots[0]
         for name in _COUNTERS:
             self.call[name] = belief.counters.get(name, 0)

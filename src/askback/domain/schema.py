@@ -19,6 +19,8 @@ def _listed(data: Any) -> Any:
 
 
 def _by_language(data: Any) -> Any:
+    if isinstance(data, dict) and list(data.values()) == [None] and len(next(iter(data))) != 2:
+        raise ValueError("has text that starts with {; put it in quotes")
     return data if isinstance(data, dict) else {} if data is None else {ANY_LANGUAGE: data}
 
 

@@ -1,5 +1,6 @@
 """YAML as people write it: every scalar stays text, and every part knows its line."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,7 @@ MAX_NODES = 500_000  # With aliases written out.
 Location: TypeAlias = tuple[str | int, ...]  # Keys and list positions, from the top.
 _Model = TypeVar("_Model", bound=BaseModel)
 
+_BRACKETS = re.compile(rf"(?:[\[{{] ?){{{MAX_DEPTH + 1}}}")
 _MAPPING = "should hold `key: value` pairs; check the indentation and the space after each colon"
 _EXPECTED = {
     "string_type": "should be text; put it in quotes if it holds a colon or starts with { or [",
@@ -78,11 +80,13 @@ class Document:
             raise self.error_type("\n".join(problems)) from None
 
     def _explain(self, problem: ErrorDetails) -> str:
-        location, kind, context = problem["loc"], problem["type"], problem.get("ctx", {})
+        # An empty key stands for a level that the file may leave out, such as the language.
+        location = tuple(part for part in problem["loc"] if part not in ("", "[key]"))
+        kind, context = problem["type"], problem.get("ctx", {})
         if kind == "unknown_key":
             key = context["key"]
             return f"{self.where(*location, key)}: unknown key {key!r}; {context['remedy']}"
-        keys = [part for part in location if isinstance(part, str) and part not in ("", "[key]")]
+        keys = [part for part in location if isinstance(part, str)]
         subject = f"`{'.'.join(keys)}`" if keys else "the file"
         if kind == "missing":
             complaint = "is missing; add it"
@@ -100,6 +104,8 @@ def read_yaml(path: Path, error: type[AskbackError] = DomainError) -> Document:
     """Read one YAML document. Whatever is wrong with it, now or later, raises `error`."""
     with reading(path, error, MAX_BYTES):
         text = path.read_text(encoding="utf-8-sig")
+    if _BRACKETS.search(text):  # The parser is slow to find this out.
+        raise error(f"{path}: nested more than {MAX_DEPTH} deep")
     lines: dict[Location, int] = {}
     try:
         root = YAML(typ="base", pure=True).compose(text)
@@ -110,6 +116,8 @@ def read_yaml(path: Path, error: type[AskbackError] = DomainError) -> Document:
     except ReaderError as failure:
         line = text.count("\n", 0, failure.position) + 1
         raise error(f"{path}:{line}: a control character; save the file as UTF-8 text") from None
+    except (OverflowError, ValueError):
+        raise error(f"{path}: a backslash in double quotes is an escape; use single ones") from None
     except RecursionError:
         raise error(f"{path}: nested more than {MAX_DEPTH} deep") from None
     except _Misplaced as failure:
@@ -133,6 +141,7 @@ def _convert(node: Node, location: Location, lines: dict[Location, int]) -> Any:
     if not isinstance(node, MappingNode):
         return [_convert(item, (*location, i), lines) for i, item in enumerate(node.value)]
     mapping: dict[str, Any] = {}
+    merged = {}
     for key, value in node.value:
         if not isinstance(key, ScalarNode):
             raise _Misplaced(key, "a key should be text; put text that starts with { in quotes")
@@ -142,7 +151,9 @@ def _convert(node: Node, location: Location, lines: dict[Location, int]) -> Any:
             raise _Misplaced(key, f"duplicate key: {first}; merge the two or remove one")
         lines[inner] = key.start_mark.line + 1
         mapping[key.value] = _convert(value, inner, lines)
-    return mapping.pop("<<") | mapping if isinstance(mapping.get("<<"), dict) else mapping
+        if key.value == "<<" and not key.style and isinstance(value, MappingNode):
+            merged = mapping.pop("<<")
+    return merged | mapping
 
 
 def _explain_syntax(failure: MarkedYAMLError, lines: list[str]) -> tuple[int, str]:

@@ -72,7 +72,9 @@ def survey(grid: Grid, title: str) -> Survey:
     columns = [_Column(name, cells) for name, cells in grid.columns.items()]
     if any(_is_data(column.name) for column in columns[1:]) and not any(c.clues for c in columns):
         raise DataError(f"{grid.label} has no header; add a first line that names the columns")
-    people = "people_table" in _clues_in(title) or any(c.has("people_column") for c in columns)
+    people = "people_table" in _clues_in(title) or any(
+        _named_just(column, "people_column") for column in columns
+    )
     private = [column.name for column in columns if _is_private(column, people)]
     columns = [column for column in columns if column.name not in private]
     key = _key([column for column in columns if column.filled and column.name != TASK], len(grid))
@@ -107,9 +109,13 @@ def _is_data(name: str) -> bool:
     return bool(re.fullmatch(r"[\d\W]{5,}|\W?\d+[.,]\d+", name))
 
 
+def _named_just(column: _Column, clue: str) -> bool:
+    return fold("".join(split_name(column.name))) in _clues()[clue]
+
+
 def _is_private(column: _Column, people: bool) -> bool:
     if column.has("identifier") and split_name(column.name)[-1:] == ["id"]:
-        return "private" in _clues_in(column.name.replace("_", "").replace(" ", "").lower())
+        return _named_just(column, "private")  # Another's id gives nothing away.
     return (
         column.has("private")
         or (people and column.has("personal", "contact"))

@@ -49,7 +49,7 @@ class Database:
             names = [column["name"] for column in inspector.get_columns(name, schema)]
             positions = locate(label, name_columns(names), wanted)
             order = inspector.get_pk_constraint(name, schema)["constrained_columns"]
-            query: sql.Select[Any] = (
+            query: sql.Executable = (
                 sql.select(*(sql.column(names[position]) for position in positions.values()))
                 .select_from(sql.table(name, schema=schema))
                 .order_by(*map(sql.column, order))

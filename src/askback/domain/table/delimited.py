@@ -16,6 +16,7 @@ from askback.errors import DataError
 _DELIMITERS = "\t;,|"
 _SAMPLE = 200  # Lines that settle the delimiter and the header.
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_TITLE = re.compile(r"^#.|:$|\b(19|20)\d\d\b")
 _COMMA_NUMBER = re.compile(r"(\W{0,2})(\d+|\d{1,3}(?:[. ]\d{3})+)(?:,(\d+))?( ?[^\d,.]{0,8})")
 
 
@@ -72,7 +73,9 @@ class _Records:
         usual = counts[len(counts) // 2] if counts else 0
         for row in self._rows:
             filled = _filled(row)
-            if filled > usual / 2 and not (row[0].startswith("#") and filled < usual):
+            # A header may leave some columns unnamed.
+            nearly = filled > usual / 2 and len(row) >= usual and not any(map(_TITLE.search, row))
+            if filled >= usual or nearly:
                 return row
         raise DataError(f"{self._path} is empty; it needs a header line and a line for each row")
 

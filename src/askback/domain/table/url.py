@@ -11,7 +11,7 @@ PASSWORD_VARIABLE = "ASKBACK_DB_PASSWORD"
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 # People paste passwords that hold @, / or ? unescaped, so this runs to the @ before the host.
-_LOGIN = re.compile(r"://[^:/?]*:(?!\d+/[^@]*\?)([^?]*|.*)@")
+_LOGIN = re.compile(r"://[^:/?]*:(?!\d+/[^@]*\?)([^?]*|[^=]*|.*)@")
 _OPTION = re.compile(r"[?&;](?:\w*(?:password|passwd|pwd|token|secret)|odbc_connect)=([^&]*)", re.I)
 
 

@@ -24,7 +24,7 @@ class Landing(NamedTuple):
 
 def land(found: Found, offer: Offer | None, step: int) -> Landing:
     """Where a step leads from the row on offer, or in a new search if there is none."""
-    at = offer and _find_again(found, offer)
+    at = None if offer is None else _find_again(found, offer)
     if step == LAST:
         return Landing(found.matching[-1], Step.LAST)
     if step == FIRST:

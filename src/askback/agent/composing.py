@@ -125,8 +125,8 @@ class Composer:
         for name, value in found.relaxations[subject].items():
             slot = self.sheet.read(name)
             if slot.held is not None or value != DONTCARE:
-                proposal = {"voiced": Voiced.PROPOSED.value, "stated": slot.held, "rival": value}
-                self.sheet.write(name, slot._replace(**proposal))
+                slot = slot._replace(voiced=Voiced.PROPOSED.value, stated=slot.held, rival=value)
+                self.sheet.write(name, slot)
         return act(Kind.RELAX, subject)
 
     def _answer_questions(self, message: Message) -> Message:

@@ -37,7 +37,10 @@ class State:
     ended: bool = False
 
     def to_json(self) -> str:
-        fields = asdict(self) | {"format": STATE_FORMAT, "acts": format_acts(self.acts)}
+        fields: dict[str, Any] = asdict(self) | {
+            "format": STATE_FORMAT,
+            "acts": format_acts(self.acts),
+        }
         fields["belief"]["slots"] = {name: s._asdict() for name, s in self.belief.slots.items()}
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
@@ -64,5 +67,5 @@ def _belief(fields: dict[str, Any]) -> Belief:
         name: SlotBelief(**slot | {"values": tuple(map(tuple, slot["values"]))})
         for name, slot in fields["slots"].items()
     }
-    move = Move[fields["move"]].name
-    return Belief(**fields | {"slots": slots, "move": move, "wants": tuple(fields["wants"])})
+    move, wants = Move[fields["move"]].name, tuple(fields["wants"])
+    return Belief(slots, fields["counters"], move, fields["subject"], fields["task"], wants)

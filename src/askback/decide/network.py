@@ -5,7 +5,6 @@ so its size and cost do not depend on the domain.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -38,19 +37,16 @@ MOVE_BIAS = TO_MOVE + MOVES
 ROWS = MOVE_BIAS + 1
 
 
-class Workspace(NamedTuple):
-    hidden: Floats  # (slots + 1, HIDDEN)
-    options: Ints  # The allowed choices of one call,
-    scores: Floats  # and the score of each.
-
-    @classmethod
-    def of(cls, view: View) -> Self:
-        places = view.allowed.shape[1]
-        return cls(
-            np.zeros((places, HIDDEN), np.float32),
-            np.zeros(places * MOVES, np.int32),
-            np.zeros(places * MOVES, np.float32),
-        )
+def network_inputs(view: View) -> tuple[Floats, Floats, Ints, Floats, Ints, Floats]:
+    """The features and allowed moves, then room for one call's hidden layers, options and scores."""
+    places = view.allowed.shape[1]
+    return (
+        *view.matrices(),
+        view.allowed,
+        np.zeros((places, HIDDEN), np.float32),
+        np.zeros(places * MOVES, np.int32),
+        np.zeros(places * MOVES, np.float32),
+    )
 
 
 @dataclass(frozen=True)
@@ -60,7 +56,7 @@ class NetworkPolicy:
 
     def choose(self, view: View) -> Ints:
         choices = np.zeros(len(view.calls), np.int32)
-        _choose_best(self.weights, *view.matrices(), view.allowed, *Workspace.of(view), choices)
+        _choose_best(self.weights, *network_inputs(view), choices)
         return choices
 
 

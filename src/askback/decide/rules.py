@@ -90,6 +90,8 @@ def _slot_urgency(limit: Record, call: Record, slot: Record, move: int) -> float
         return float(checking + 0.005 + echo) if slot.first < limit.reject else 0.6
     if slot.narrowing and slot.other < 0.5:
         return (
-            6.0 + echo - slot.requests if call.matches > limit.narrow else 1.0 - slot.requests / 2
+            float(6.0 + echo - slot.requests)
+            if call.matches > limit.narrow
+            else float(1.0 - slot.requests / 2)
         )
     return 7.0 + echo

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from askback.decide.network import CALL_INPUTS, HIDDEN, ROWS, NetworkPolicy, Workspace
+from askback.decide.network import CALL_INPUTS, HIDDEN, ROWS, NetworkPolicy, network_inputs
 from askback.decide.policy import Policy
 from askback.decide.view import View
 from askback.learn.experience import HINTS, Experience, Recorder
@@ -83,7 +83,7 @@ class _Learner:
     def _explore(self, view: View) -> tuple[Ints, Floats]:
         choices, odds = np.zeros(len(view.calls), np.int32), self._ones(view)
         draws = self.random.random(len(odds), np.float32)
-        seen = (*view.matrices(), view.allowed, *Workspace.of(view))
+        seen = network_inputs(view)
         sample_moves(self.actor.weights, *seen, draws, choices, odds)
         return choices, odds
 
@@ -121,7 +121,7 @@ class _Learner:
     ) -> None:
         view, actor = turns.view, self.actor
         real_choices = np.flatnonzero(np.bitwise_count(view.allowed).sum(axis=1) > 1)
-        seen = (*view.matrices(), view.allowed, *Workspace.of(view))
+        seen = network_inputs(view)
         for part in self._shuffled(real_choices.astype(np.int32)):
             lesson = (turns.chosen, turns.odds, advantages, part, clip, entropy)
             policy_gradient(actor.weights, *seen, *lesson, actor.gradient)

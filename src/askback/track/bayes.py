@@ -100,7 +100,7 @@ def _store(slot: Record, belief: Floats) -> None:
     total = np.float32(0)
     for k in range(STATES):
         total += belief[k]
-    scale(belief, 1 / total)  # Rounding errors would otherwise grow from turn to turn.
+    scale(belief, 1 / float(total))  # Rounding errors would otherwise grow from turn to turn.
     for k in range(CANDIDATES):
         slot.prob[k] = belief[k]
     slot.other, slot.unsaid = belief[OTHER], belief[UNSAID]

@@ -42,8 +42,8 @@ class History:
             if slot.held is None or slot.held in dict(kept):
                 total = max(1.0 - lost, 1e-9)
                 kept = tuple((value, p / total) for value, p in kept)
-                shares = {"other": slot.other / total, "unsaid": slot.unsaid / total}
-                sheet.write(name, slot._replace(values=kept, **shares))
+                other, unsaid = slot.other / total, slot.unsaid / total
+                sheet.write(name, slot._replace(values=kept, other=other, unsaid=unsaid))
             else:
                 refused[name] = slot.held
                 emptied = SlotBelief(kept, slot.other + lost, slot.unsaid, answered=slot.answered)
@@ -100,7 +100,7 @@ class History:
     def _other_way_to_a_row(self, held: Mapping[str, str], changed: set[str]) -> Iterable[str]:
         """A name replaces a search by properties, and a new property replaces a name."""
         for task in self._domain.tasks.values():
-            if task.kind is TaskKind.SEARCH and task.key in task.slots:
+            if task.kind is TaskKind.SEARCH and task.key and task.key in task.slots:
                 if task.key in changed and held[task.key] != DONTCARE:
                     yield from (n for n, need in task.slots.items() if need is not Need.REQUIRED)
                 elif changed & task.slots.keys():

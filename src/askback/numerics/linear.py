@@ -1,0 +1,140 @@
+"""Log-linear models over hashed features: a chain CRF, and independent logistic labels.
+
+`features` is (n_steps, width): each entry is a row of the weights. Sequence `i` is the steps
+from `starts[i]` up to `starts[i + 1]`. Both learn by gradient descent at a falling rate.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from askback.numerics.kernel import Doubles, Flags, Floats, Ints, kernel
+from askback.numerics.trellis import sweep
+
+_NEGLIGIBLE = 2e-4  # Most gradients soon are, and skipping them saves most of the time.
+
+
+class Crf(NamedTuple):
+    """A tag's score is the sum of its parts' scores, so tags that share a part learn together."""
+
+    weights: Floats  # (n_features, n_parts)
+    moves: Doubles  # (n_tags, n_tags)
+    parts: Ints  # (n_tags, parts of a tag)
+
+    @classmethod
+    def untrained(cls, n_features: int, parts: Ints) -> Self:
+        weights = np.zeros((n_features, int(parts.max()) + 1), np.float32)
+        return cls(weights, np.zeros((len(parts), len(parts))), parts)
+
+    def fit(self, features: Ints, allowed: Flags, tags: Ints, starts: Ints, rate: float) -> None:
+        """One pass. `allowed` is (n_steps, n_tags), and must allow the right tags."""
+        work = np.zeros((4, int(np.diff(starts).max(initial=0)), len(self.parts)))
+        sums = np.zeros(self.weights.shape[1], np.float32)
+        links, counts = np.exp(self.moves), np.zeros_like(self.moves)
+        _fit_crf(*self, features, allowed, tags, starts, rate, links, counts, work, sums)
+
+    def scores(self, features: Ints, allowed: Flags) -> Doubles:
+        """What the trellis takes, with `moves`."""
+        scores, sums = np.empty(allowed.shape), np.empty(self.weights.shape[1], np.float32)
+        _score_tags(self.weights, self.parts, features, allowed, scores, sums)
+        return scores
+
+
+def fit_logistic(weights: Floats, features: Ints, starts: Ints, truth: Flags, rate: float) -> None:
+    """One pass. `weights` is (n_features, n_labels) and `truth` is (n_sequences, n_labels)."""
+    _fit_logistic(weights, features, starts, truth, rate, np.empty(truth.shape[1], np.float32))
+
+
+def log_odds(weights: Floats, features: Ints) -> Floats:
+    """Of each label, for one sequence."""
+    sums = np.empty(weights.shape[1], np.float32)
+    _add_up(weights, features, sums)
+    return sums
+
+
+@kernel
+def _add_up(weights: Floats, features: Ints, sums: Floats) -> None:
+    for column in range(len(sums)):
+        sums[column] = 0
+    for step in range(len(features)):
+        for place in range(features.shape[1]):
+            row = np.uint32(features[step, place])
+            for column in range(len(sums)):
+                sums[column] += weights[row, column]
+
+
+@kernel
+def _descend(weights: Floats, features: Ints, gradient: Floats, rate: float) -> None:
+    for column in range(len(gradient)):
+        if abs(gradient[column]) > _NEGLIGIBLE:
+            change = np.float32(rate * gradient[column])
+            for step in range(len(features)):
+                for place in range(features.shape[1]):
+                    weights[np.uint32(features[step, place]), column] -= change
+
+
+@kernel
+def _score_tags(
+    weights: Floats, parts: Ints, features: Ints, allowed: Flags, scores: Doubles, sums: Floats
+) -> None:
+    for step in range(len(features)):
+        _add_up(weights, features[step : step + 1], sums)
+        for tag in range(len(parts)):
+            scores[step, tag] = 0.0 if allowed[step, tag] else -np.inf
+            for part in range(parts.shape[1]):
+                scores[step, tag] += sums[parts[tag, part]]
+
+
+@kernel
+def _fit_crf(
+    weights: Floats,
+    moves: Doubles,
+    parts: Ints,
+    features: Ints,
+    allowed: Flags,
+    tags: Ints,
+    starts: Ints,
+    first_rate: float,
+    links: Doubles,
+    counts: Doubles,
+    work: Doubles,
+    sums: Floats,
+) -> None:
+    n_sequences, n_tags = len(starts) - 1, len(parts)
+    for sequence in range(n_sequences):
+        start, end = starts[sequence], starts[sequence + 1]
+        if start == end:
+            continue
+        rate = first_rate * (1 - sequence / n_sequences)
+        scores, states = work[2][: end - start], work[3]
+        _score_tags(weights, parts, features[start:end], allowed[start:end], scores, sums)
+        sweep(scores, links, work, states, counts)
+        for step in range(start, end):
+            states[step - start, tags[step]] -= 1
+            if step > start:
+                counts[tags[step - 1], tags[step]] -= 1
+            for column in range(len(sums)):
+                sums[column] = 0
+            for tag in range(n_tags):
+                for part in range(parts.shape[1]):
+                    sums[parts[tag, part]] += states[step - start, tag]
+            _descend(weights, features[step : step + 1], sums, rate)
+        for source in range(n_tags if end - start > 1 else 0):
+            for tag in range(n_tags):
+                if abs(counts[source, tag]) > _NEGLIGIBLE:
+                    moves[source, tag] -= rate * counts[source, tag]
+                    links[source, tag] = np.exp(moves[source, tag])
+                counts[source, tag] = 0
+
+
+@kernel
+def _fit_logistic(
+    weights: Floats, features: Ints, starts: Ints, truth: Flags, first_rate: float, sums: Floats
+) -> None:
+    for sequence in range(len(truth)):
+        own = features[starts[sequence] : starts[sequence + 1]]
+        _add_up(weights, own, sums)
+        for label in range(len(sums)):
+            likely = 1 / (1 + np.exp(-sums[label])) if sums[label] > -10 else 0.0
+            sums[label] = likely - (1.0 if truth[sequence, label] else 0.0)
+        _descend(weights, own, sums, first_rate * (1 - sequence / len(truth)))

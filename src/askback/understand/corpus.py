@@ -1,0 +1,187 @@
+"""Draw labelled sentences from the grammar, and rough them up as speech and spotting do."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from askback.domain.domain import Domain
+from askback.domain.model import SlotType
+from askback.numerics.kernel import Flags, Floats, Ints, kernel
+from askback.understand.grammar import Grammar, Terminal
+from askback.understand.sentences import (
+    BY,
+    COUNT,
+    DATE,
+    EDGE,
+    MIXED,
+    TIME,
+    UNKNOWN,
+    UNLISTED,
+    WINDOW,
+    Corpus,
+    Doubt,
+    Sentences,
+    class_of,
+    is_listed,
+    tag_meanings,
+)
+
+# Shares of the ordinary words.
+_DROPPED, _STUTTERED, _INSERTED, _UNKNOWN, _MISTAKEN = 0.012, 0.004, 0.008, 0.025, 0.012
+# Shares of the values.
+_WEAK, _UNLISTED, _MIXED, _DECOYED = 0.15, 0.12, 0.04, 0.15
+_STRANGE = (Doubt.COMMON, Doubt.UNKNOWN, Doubt.CAPITAL)
+_AS_OTHER_WORDS, _AS_VALUES = (0.8, 0.17, 0.03), (0.04, 0.53, 0.43)
+_UNPUNCTUATED = 0.55  # Share of the sentences.
+_SHORT = 4  # In a sentence of no more words than this, every word counts.
+_DEEPEST = 512  # Symbols waiting to be expanded. The grammar has no cycles.
+
+
+def draw_corpus(
+    domain: Domain, grammar: Grammar, decoys: Mapping[int, tuple[int, int]], size: int, seed: int
+) -> Corpus:
+    """About `size` symbols of sentences.
+
+    `decoys` gives the mark and doubt of words that are always spotted, such as "one".
+    """
+    rng = np.random.default_rng(seed)
+    drawn = np.zeros(size, np.int32)
+    draws, stack = rng.random(2 * size, np.float32), np.zeros(_DEEPEST, np.int32)
+    drawn = drawn[: _expand(grammar.rules, grammar.choices, grammar.symbols, draws, stack, drawn)]
+    table = dict(zip(Terminal._fields, np.array(grammar.terminals, np.int32).T, strict=True))
+
+    owners = np.cumsum(drawn == 0, dtype=np.int32)
+    count = int(owners[-1])
+    acts = np.zeros((count, len(grammar.labels)), np.bool_)
+    at = np.flatnonzero((table["label"] >= 0)[drawn])
+    acts[owners[at], table["label"][drawn[at]]] = True
+    moods, focuses = np.zeros((2, count), np.int32)
+    at = np.flatnonzero((table["mood"] >= 0)[drawn])
+    moods[owners[at]], focuses[owners[at]] = table["mood"][drawn[at]], table["focus"][drawn[at]]
+
+    at = np.flatnonzero((table["word"] != EDGE)[drawn])
+    pauses = np.diff(np.cumsum(table["pause"][drawn], dtype=np.int32)[at], prepend=0) > 0
+    owners, drawn = owners[at], drawn[at]
+    first = np.diff(owners, prepend=-1) > 0
+    pauses &= (rng.random(count) > _UNPUNCTUATED)[owners] & ~first
+    spare = (np.bincount(owners) > _SHORT)[owners] & ~first & (table["mark"] == EDGE)[drawn]
+    spare &= (grammar.cues[table["word"]] == table["word"])[drawn]
+
+    chance = rng.random(len(drawn), np.float32)
+    copies = np.ones(len(drawn), np.int32)
+    copies[spare & (chance < _DROPPED)] = 0
+    copies[(chance > 1 - _STUTTERED - _INSERTED) & (table["mark"] == EDGE)[drawn]] = 2
+    at = np.repeat(np.arange(len(drawn), dtype=np.int32), copies)
+    owners, drawn, chance = owners[at], drawn[at], chance[at]
+    words, marks, tags = table["word"][drawn], table["mark"][drawn], table["tag"][drawn]
+    words[spare[at] & (chance < _DROPPED + _UNKNOWN)] = UNKNOWN
+    words[(np.diff(at, prepend=-1) == 0) & (chance > 1 - _INSERTED)] = UNKNOWN
+
+    starts = np.searchsorted(owners, np.arange(count + 1)).astype(np.int32)
+    settled = np.where(tags > 0, marks, words)
+    sentences = Sentences(
+        words, marks, np.zeros_like(words), pauses[at].astype(np.int32), starts, moods, focuses
+    )
+    fits = _fitting_tags(domain, grammar)
+    _spot_falsely(sentences, fits, decoys, rng)
+    _blur_values(sentences, tags, table["open"][drawn] > 0, decoys, rng)
+    settled[(tags > 0) & (marks == UNKNOWN)] = UNLISTED
+    marked = np.flatnonzero(marks)
+    return Corpus(
+        sentences, fits[marks[marked]], tags[marked], sentences._replace(words=settled), acts
+    )
+
+
+def _fitting_tags(domain: Domain, grammar: Grammar) -> Flags:
+    """For each mark, the tags that a unit may take."""
+    meanings = tag_meanings(domain)
+    fits = np.zeros((len(grammar.cues), 1 + len(meanings)), np.bool_)
+    fits[:, 0] = fits[MIXED] = True
+    for tag, (slot, _) in enumerate(meanings, 1):
+        fits[grammar.vocabulary.numbers[class_of(slot)], tag] = True
+        fits[UNKNOWN, tag] = is_listed(slot)
+        if slot.type == SlotType.TIME:
+            fits[[BY, WINDOW, COUNT], tag] = True
+    return fits
+
+
+def _spot_falsely(
+    sentences: Sentences,
+    fits: Flags,
+    decoys: Mapping[int, tuple[int, int]],
+    rng: np.random.Generator,
+) -> None:
+    """Marks words that are no value: "I hope to", "that one", and whatever is unknown."""
+    words, marks, doubts = sentences[:3]
+    always = np.zeros((2, len(fits)), np.int32)
+    for word, spotted in {**decoys, UNKNOWN: (UNKNOWN, Doubt.UNKNOWN)}.items():
+        always[:, word] = spotted
+    chance = rng.random(len(words), np.float32)
+    plain = marks == EDGE
+    at = np.flatnonzero(plain & (always[0] > 0)[words])
+    marks[at], doubts[at] = always[:, words[at]]
+    at = np.flatnonzero(marks == UNKNOWN)
+    doubts[at] = rng.choice(_STRANGE, len(at), p=_AS_OTHER_WORDS)
+
+    kinds = np.setdiff1d(np.flatnonzero(fits[:, 1:].any(axis=1)), [UNKNOWN, BY, COUNT, TIME])
+    at = np.flatnonzero(plain & (chance < np.where(words == UNKNOWN, 10, 1) * _MISTAKEN))
+    marks[at], doubts[at] = rng.choice(kinds, len(at)), Doubt.WEAK
+    at = at[words[at] == UNKNOWN]
+    words[at] = marks[at]
+
+
+def _blur_values(
+    sentences: Sentences,
+    tags: Ints,
+    is_open: Flags,
+    decoys: Mapping[int, tuple[int, int]],
+    rng: np.random.Generator,
+) -> None:
+    """Makes some values doubtful, missing from the data, or spelt like an ordinary word."""
+    words, marks, doubts = sentences[:3]
+    values = np.flatnonzero(tags)
+    shares = np.cumsum([_WEAK, _UNLISTED, _MIXED, _DECOYED])
+    lots = np.searchsorted(shares, rng.random(len(values)))
+    weak, unlisted, mixed, decoyed = (values[lots == lot] for lot in range(len(shares)))
+
+    doubts[weak] = Doubt.WEAK
+    weak = weak[(rng.random(len(weak)) < 0.3) & ((marks[weak] > COUNT) | (marks[weak] == DATE))]
+    words[weak] = rng.choice(np.flatnonzero(np.bincount(words[marks == EDGE])), len(weak))
+
+    unlisted = unlisted[is_open[unlisted]]
+    words[unlisted] = marks[unlisted] = UNKNOWN
+    doubts[unlisted] = rng.choice(_STRANGE, len(unlisted), p=_AS_VALUES)
+
+    words[mixed] = marks[mixed] = MIXED
+    doubts[mixed] = rng.choice([Doubt.SURE, Doubt.WEAK], len(mixed))
+
+    for mark in sorted({mark for mark, _ in decoys.values()}):
+        alike = np.array([(word, doubt) for word, (its, doubt) in decoys.items() if its == mark])
+        at = decoyed[marks[decoyed] == mark]
+        words[at], doubts[at] = rng.choice(alike, len(at)).T
+
+
+@kernel
+def _expand(
+    rules: Ints, choices: Ints, symbols: Ints, draws: Floats, stack: Ints, out: Ints
+) -> int:
+    """Fills `out` with the terminals of whole sentences, and returns how many there are."""
+    depth = written = whole = 0
+    for draw in draws:
+        rule = len(rules) - 2
+        if depth:
+            depth -= 1
+            rule = -1 - stack[depth]
+        choice = rules[rule] + int(np.float64(draw) * (rules[rule + 1] - rules[rule]))
+        for place in range(choices[choice, 1] - 1, choices[choice, 0] - 1, -1):
+            stack[depth] = symbols[place]
+            depth += 1
+        while depth and stack[depth - 1] >= 0:
+            if written == len(out):
+                return whole
+            depth -= 1
+            out[written] = stack[depth]
+            written += 1
+        if not depth:
+            whole = written
+    return whole

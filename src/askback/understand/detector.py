@@ -1,0 +1,49 @@
+"""The default act detector: logistic regression on word n-grams, one label at a time."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askback.numerics.kernel import Floats, Ints
+from askback.numerics.linear import fit_logistic, log_odds
+from askback.understand.features import N_FEATURES, word_features
+from askback.understand.sentences import Corpus, Sentences
+
+_RATE = 0.12
+_SETS = 4
+_SETTLED = 5.5  # Log odds beyond which the other outcome is not worth a reading.
+
+
+@dataclass(frozen=True)
+class LogisticDetector:
+    weights: Floats
+    cues: Ints
+
+    @classmethod
+    def train(cls, corpus: Corpus, cues: Ints) -> Self:
+        weights = np.zeros((N_FEATURES, corpus.acts.shape[1]), np.float32)
+        features = word_features(corpus.settled, cues)
+        fit_logistic(weights, features, corpus.settled.starts, corpus.acts, _RATE)
+        return cls(weights, cues)
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        return cls(arrays["detector_weights"], arrays["cues"])
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {"detector_weights": self.weights}
+
+    def detect(self, sentence: Sentences) -> list[tuple[tuple[int, ...], float]]:
+        sets: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
+        odds = log_odds(self.weights, word_features(sentence, self.cues))
+        for label in np.flatnonzero(odds > -_SETTLED).tolist():
+            likely = 1 / (1 + math.exp(-odds[label]))
+            grown = [((*labels, label), share * likely) for labels, share in sets]
+            if odds[label] < _SETTLED:
+                grown += [(labels, share * (1 - likely)) for labels, share in sets]
+            sets = sorted(grown, key=lambda scored: -scored[1])[:_SETS]
+        return sets

@@ -1,0 +1,181 @@
+"""Cut a sentence into units: ordinary words, unknown words, and spans that may be values."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from askback.acts import Window
+from askback.domain.catalog import Catalog
+from askback.domain.domain import Domain
+from askback.language.language import Language
+from askback.language.names import load_lexicon
+from askback.language.quantities import QuantityReader
+from askback.language.tokens import Mention, Token, fold, tokenize
+from askback.understand.decoder import Context
+from askback.understand.names import NameSpotter
+from askback.understand.sentences import (
+    BY,
+    COUNT,
+    DATE,
+    EDGE,
+    MIXED,
+    TIME,
+    UNKNOWN,
+    WINDOW,
+    Doubt,
+    Vocabulary,
+    class_of,
+    is_listed,
+)
+
+_QUANTITIES = {"date": DATE, "time": TIME, "number": COUNT}
+_SURE = 0.85
+_RIVAL = 0.3  # A kind of value stays in the running with this share of the best one's certainty.
+_LONGEST_UNKNOWN = 4  # Words.
+_SHORTEST_TYPO, _TYPO_SCORE = 6, 87
+
+
+class Unit(NamedTuple):
+    word: int
+    mark: int
+    doubt: int
+    tokens: Sequence[Token]
+    plain: Sequence[int]  # Its words, should it be no value.
+    mentions: dict[int, Mention]  # By the class of the slots that they could fill.
+
+
+class Spotter:
+    def __init__(self, domain: Domain, language: Language, vocabulary: Vocabulary) -> None:
+        self._domain, self._language, self._numbers = domain, language, vocabulary.numbers
+        self._quantities = QuantityReader(language)
+        self._lexicon = load_lexicon(language)
+        lists = language.data("phrases")["lists"]
+        self._hesitations = frozenset(map(fold, lists["hesitations"]))
+        self._deadlines = frozenset(map(fold, lists["deadlines"]))
+        self.classes = {name: self._numbers[class_of(slot)] for name, slot in domain.slots.items()}
+        self._listed = {
+            self.classes[name]: slot for name, slot in domain.slots.items() if is_listed(slot)
+        }
+        self._names: dict[int, tuple[Catalog, NameSpotter]] = {}
+        self._spellings = [word for word in self._numbers if word.isalpha()]
+        self._respelt = lru_cache(4096)(self._respell)
+
+    def units(self, text: str, context: Context, focus: str | None) -> list[Unit]:
+        tokens = list(self._fluent(tokenize(text)))
+        spans = self._quantity_spans(tokens, context)
+        for mark in self._listed:
+            expected = focus is not None and self.classes[focus] == mark
+            for mention in self._name_spotter(mark).find(tokens, context.typed, expected):
+                spans.setdefault(mention[:2], {}).setdefault(mark, mention)
+        chosen = _cover(spans, len(tokens))
+        units: list[Unit] = []
+        start = 0
+        while start < len(tokens):
+            end = chosen.get(start, start + 1)
+            if start in chosen:
+                units.append(self._spotted(tokens[start:end], spans[start, end]))
+            else:
+                self._add_word(units, tokens[start], opens=start == 0)
+            start = end
+        return units
+
+    def decoys(self, context: Context) -> dict[int, tuple[int, int]]:
+        """The mark and doubt of each known word that is a quantity on its own."""
+        found = {}
+        for word in self._numbers:
+            tokens = [Token(word, word, pause=False)]
+            for mentions in self._quantity_spans(tokens, context).values():
+                found[self._numbers[word]] = self._spotted(tokens, mentions)[1:3]
+        return found
+
+    def _fluent(self, tokens: Sequence[Token]) -> Iterator[Token]:
+        """Without hesitations, which may fall in the middle of a name or a time."""
+        return (token for token in tokens if token.word not in self._hesitations)
+
+    def _quantity_spans(
+        self, tokens: Sequence[Token], context: Context
+    ) -> dict[tuple[int, int], dict[int, Mention]]:
+        spans: dict[tuple[int, int], dict[int, Mention]] = {}
+        for mention in self._quantities.find(tokens, context.now):
+            spans.setdefault(mention[:2], {})[_QUANTITIES[mention.kind]] = mention
+        return spans
+
+    def _name_spotter(self, mark: int) -> NameSpotter:
+        slot = self._listed[mark]
+        catalog = self._domain.catalog(slot.name)
+        held = self._names.get(mark)
+        if held is None or held[0] is not catalog:
+            held = self._names[mark] = catalog, NameSpotter(catalog, self._language, slot.type)
+        return held[1]
+
+    def _spotted(self, tokens: Sequence[Token], mentions: dict[int, Mention]) -> Unit:
+        best = max(mention.certainty for mention in mentions.values())
+        mentions = {mark: one for mark, one in mentions.items() if one.certainty >= _RIVAL * best}
+        if DATE in mentions and mentions[DATE].certainty >= _SURE:
+            mentions = {mark: one for mark, one in mentions.items() if mark not in (TIME, COUNT)}
+        kinds = mentions.keys() - {TIME} if COUNT in mentions else mentions.keys()
+        mark = MIXED if len(kinds) > 1 else next(iter(kinds))
+        if mark == TIME:
+            mark = self._time_mark(tokens[0], mentions[TIME])
+        plain = [self._numbers.get(token.word, UNKNOWN) for token in tokens]
+        # A word that the phrases use may be meant as they mean it: "the first train".
+        familiar = len(plain) == 1 and plain[0] != UNKNOWN
+        sure = best >= _SURE and not (familiar and mark in self._listed)
+        word = plain[0] if familiar and mark != MIXED else mark
+        doubt = Doubt.SURE if sure else Doubt.WEAK
+        return Unit(word, mark, doubt, tokens, [word] if sure else plain, mentions)
+
+    def _time_mark(self, first: Token, mention: Mention) -> int:
+        window = Window.parse(mention.candidates[0][0])
+        if window is None or window.start == window.end:
+            return TIME
+        return BY if first.word in self._deadlines else WINDOW
+
+    def _add_word(self, units: list[Unit], token: Token, *, opens: bool) -> None:
+        """Unknown words in a row, written alike, make one unit."""
+        capital = token.raw.istitle() and not opens
+        word = self._numbers.get(token.word) or (UNKNOWN if capital else self._respelt(token.word))
+        if word != UNKNOWN:
+            units.append(Unit(word, EDGE, Doubt.SURE, [token], [word], {}))
+            return
+        doubt = Doubt.COMMON if self._lexicon.is_common(token.word) else Doubt.UNKNOWN
+        if capital or (token.raw.istitle() and doubt == Doubt.UNKNOWN):
+            doubt = Doubt.CAPITAL
+        tokens = [token]
+        goes_on = units and units[-1].doubt == doubt and not token.pause
+        if goes_on and len(units[-1].tokens) < _LONGEST_UNKNOWN:
+            tokens = [*units.pop().tokens, token]
+        units.append(Unit(UNKNOWN, UNKNOWN, doubt, tokens, [UNKNOWN], {}))
+
+    def _respell(self, word: str) -> int:
+        """A slip of the finger, or another ending, stands for the word that the phrases use."""
+        if len(word) < _SHORTEST_TYPO:
+            return UNKNOWN
+        near = process.extractOne(
+            word, self._spellings, scorer=fuzz.ratio, score_cutoff=_TYPO_SCORE
+        )
+        return self._numbers[near[0]] if near else UNKNOWN
+
+
+def _cover(spans: dict[tuple[int, int], dict[int, Mention]], length: int) -> dict[int, int]:
+    """The ends, by their starts, of the disjoint spans that explain most words most surely."""
+    ending: dict[int, list[int]] = {}
+    for start, end in spans:
+        ending.setdefault(end, []).append(start)
+    best: list[tuple[float, int | None]] = [(0.0, None)]
+    for end in range(1, length + 1):
+        best.append((best[-1][0], None))
+        for start in ending.get(end, ()):
+            certainty = max(mention.certainty for mention in spans[start, end].values())
+            score = best[start][0] + certainty**2 * (end - start) ** 1.2
+            if score > best[end][0]:
+                best[end] = score, start
+    chosen, end = {}, length
+    while end:
+        if (first := best[end][1]) is None:
+            end -= 1
+        else:
+            chosen[first], end = end, first
+    return chosen

@@ -1,0 +1,129 @@
+"""From tagged units to the acts that carry values, with a probability for each choice of value."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from askback.acts import Act, Acts, Kind, Window, act
+from askback.domain.domain import Domain
+from askback.domain.model import Slot, SlotType
+from askback.language.language import Language
+from askback.language.tokens import Mention, fold
+from askback.numerics.kernel import Ints
+from askback.understand.decoder import Context
+from askback.understand.sentences import REPAIR, tag_meanings
+from askback.understand.spotting import Unit
+
+MAX_READINGS = 12
+NEGLIGIBLE = 0.002
+_PASSED = 0.01  # The weight of an hour that is already over.
+_GRACE = 15  # Minutes for which it does not yet count as over.
+_QUIET = 0.002  # Added to each hour's share of the departures.
+
+Options = list[tuple[str, float]]
+
+
+class _Said(NamedTuple):
+    at: int
+    slot: Slot
+    kind: Kind
+    options: Options
+    mention: Mention | None  # None for words that the data does not list.
+
+
+class ValueReader:
+    def __init__(
+        self, domain: Domain, language: Language, classes: Mapping[str, int], cues: Ints
+    ) -> None:
+        self._meanings, self._classes, self._cues = tag_meanings(domain), classes, cues
+        self._either = frozenset(map(fold, language.data("phrases")["lists"]["either"]))
+        self._date = next((s for s in domain.slots.values() if s.type == SlotType.DATE), None)
+        self._sources = [task.source for task in domain.tasks.values()]
+
+    def read(
+        self, units: Sequence[Unit], tagged: Iterable[tuple[int, int]], context: Context
+    ) -> list[tuple[Acts, float]]:
+        """`tagged` pairs the position of each unit that is a value with its tag."""
+        said = self._standing(units, [self._said(units, at, tag) for at, tag in tagged])
+        dates = [one for one in said if one.slot is self._date and one.kind == Kind.INFORM]
+        for one in said:
+            if self._date and not dates and one.kind == Kind.INFORM:
+                day = one.mention and one.mention.day
+                dates = [_Said(one.at, self._date, one.kind, [(day, 1.0)], None)] if day else []
+                said += dates
+        today = context.now.date().isoformat()
+        date = context.values.get(self._date.name, today) if self._date else today
+        is_today = (dates[0].options[0][0] if dates else date) == today
+        minute = context.now.hour * 60 + context.now.minute if is_today else 0
+
+        readings: list[tuple[Acts, float]] = [((), 1.0)]
+        for one in said:
+            is_time = one.slot.type == SlotType.TIME
+            options = self._times(one, minute) if is_time else one.options
+            choices: list[tuple[Act, float]] = [
+                (act(one.kind, one.slot.name, value), weight) for value, weight in options
+            ]
+            grown = [
+                ((*acts, choice), share * weight)
+                for acts, share in readings
+                for choice, weight in choices
+            ]
+            readings = sorted(grown, key=lambda reading: -reading[1])[:MAX_READINGS]
+        return readings
+
+    def _said(self, units: Sequence[Unit], at: int, tag: int) -> _Said:
+        slot, kind = self._meanings[tag - 1]
+        mention = units[at].mentions.get(self._classes[slot.name])
+        if mention is None:
+            raw = " ".join(token.raw for token in units[at].tokens)
+            return _Said(at, slot, kind, [(raw, 1.0)], None)
+        return _Said(at, slot, kind, list(mention.candidates), mention)
+
+    def _standing(self, units: Sequence[Unit], said: Sequence[_Said]) -> list[_Said]:
+        """A slot is informed once: by the last word on it, unless both are meant."""
+        standing: dict[tuple[str, Kind, str], _Said] = {}
+        for before, new in zip([None, *said], said, strict=False):
+            between = units[before.at + 1 : new.at] if before else ()
+            repaired = any(self._cues[unit.word] == REPAIR for unit in between)
+            if before and repaired and before.options == new.options:  # Said in the wrong role.
+                standing.pop(_key(before), None)
+            old = standing.get(_key(new))
+            if old and old.mention and not new.mention and not repaired:
+                continue
+            if old and old is before and not repaired:
+                if any(unit.tokens[0].word in self._either for unit in between):
+                    both = [(value, weight / 2) for value, weight in old.options + new.options]
+                    new = new._replace(options=both)
+                elif new.slot.type == SlotType.TIME:
+                    new = new._replace(options=_spanning(old.options, new.options) or new.options)
+            standing[_key(new)] = new
+        return list(standing.values())
+
+    def _times(self, said: _Said, minute: int) -> Options:
+        """Windows in the slot's role, weighted by the clock and by when anything runs."""
+        busy = next((s.busy_hours for s in self._sources if s and hasattr(s, "busy_hours")), None)
+        options = []
+        for text, weight in said.options:
+            if window := Window.parse(text):
+                moment = window.end or window.start or 0
+                weight *= _PASSED if moment + _GRACE < minute else 1.0
+                weight *= 1.0 if busy is None else _QUIET + float(busy[moment // 60 % 24])
+                text = str(window.in_role(said.slot.role))
+            options.append((text, weight))
+        total = sum(weight for _, weight in options)
+        return [(text, weight / total) for text, weight in options]
+
+
+def _key(said: _Said) -> tuple[str, Kind, str]:
+    return said.slot.name, said.kind, said.options[0][0] if said.kind == Kind.DENY else ""
+
+
+def _spanning(starts: Options, ends: Options) -> Options:
+    """ "After three" and "before five" make one window."""
+    return [
+        (str(Window(first.start, second.end)), weight * other)
+        for text, weight in starts
+        if (first := Window.parse(text)) and first.end is None
+        for text, other in ends
+        if (second := Window.parse(text)) and second.start is None
+        if 0 < (second.end or 0) - (first.start or 0) <= 12 * 60
+    ]

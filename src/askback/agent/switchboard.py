@@ -1,7 +1,7 @@
 """The JSON objects of `chat --json`, over conversations held in memory."""
 
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -12,6 +12,7 @@ from askback.agent.explain import why
 from askback.agent.inputs import Heard
 from askback.agent.reply import Reply
 from askback.agent.state import State
+from askback.domain.effect import Effect, Outcome
 from askback.errors import InputError
 
 MAX_CONVERSATIONS = 20_000  # Past this, the one idle longest is forgotten.
@@ -36,13 +37,18 @@ class _Conversation:
 
 
 def take_turn(
-    agent: TrainedAgent, state: State, heard: Heard, now: datetime | str | None, **options: Any
+    agent: TrainedAgent,
+    state: State,
+    heard: Heard,
+    now: datetime | str | None,
+    run: Callable[[Effect], Outcome] | None = None,
+    **options: Any,
 ) -> tuple[State, Reply]:
     """Respond and, if that commits a form, run it and tell the outcome in the same reply."""
     state, reply = agent.respond(state, heard, now=now, **options)
     if reply.effect is None:
         return state, reply
-    state, outcome = agent.resolve(state, agent.run(reply.effect), now=now)
+    state, outcome = agent.resolve(state, (run or agent.run)(reply.effect), now=now)
     commit = tuple(act for act in reply.acts if act.kind is Kind.COMMIT)
     return state, replace(outcome, acts=(*commit, *outcome.acts), readings=reply.readings)
 

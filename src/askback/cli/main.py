@@ -79,6 +79,23 @@ def chat(
 
 
 @app.command()
+def test(
+    paths: Annotated[list[Path], typer.Argument(metavar="[DIR] SCRIPT...")],
+    policy: Policy = None,
+    run_functions: Annotated[
+        bool,
+        typer.Option("--run-functions", help="Really call forms' functions, to book or order."),
+    ] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Show passing cases too.")] = False,
+) -> None:
+    """Run conversation scripts. Exits 1 if a case fails."""
+    from askback.cli.testing import run_scripts
+
+    if not run_scripts(paths, policy, run_functions, verbose):
+        raise typer.Exit(1)
+
+
+@app.command()
 def evaluate(
     folder: Folder = None,
     policy: Annotated[

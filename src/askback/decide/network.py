@@ -38,7 +38,7 @@ ROWS = MOVE_BIAS + 1
 
 
 def network_inputs(view: View) -> tuple[Floats, Floats, Ints, Floats, Ints, Floats]:
-    """The features and allowed moves, then room for one call's hidden layers, options and scores."""
+    """The features and allowed moves, then room for a call's hidden layers, options and scores."""
     places = view.allowed.shape[1]
     return (
         *view.matrices(),

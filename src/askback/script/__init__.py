@@ -1,0 +1,1 @@
+"""Conversation scripts: what a caller says, and what must follow."""

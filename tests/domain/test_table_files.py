@@ -38,6 +38,23 @@ def test_blank_and_repeated_headers(tmp_path):
     assert list(read(tmp_path, "name,,tel,Tel\na,b,c,d\n")) == ["name", "column 2", "tel", "Tel 2"]
 
 
+@pytest.mark.parametrize(
+    ("written", "dates"),
+    [
+        (["1/2/2027", "13/2/2027"], ["2027-02-01", "2027-02-13"]),
+        (["1/2/2027", "1/13/2027"], ["2027-01-02", "2027-01-13"]),
+        (["1/2/2027", "1/3/2027"], ["1/2/2027", "1/3/2027"]),
+    ],
+)
+def test_dates_are_rewritten_only_beyond_doubt(tmp_path, written, dates):
+    assert read(tmp_path, "\n".join(["day", *written]))["day"] == dates
+
+
+def test_control_characters_are_dropped(tmp_path):
+    content = json.dumps([{"name": "\x1b[32mSol\x1b[0m\0\ud800"}])
+    assert read(tmp_path, content, "t.json") == {"name": ["Sol"]}
+
+
 def test_an_ambiguous_number_stays_as_written(tmp_path):
     assert read(tmp_path, "name;price\nSol;1,200\n")["price"] == ["1,200"]
 

@@ -38,6 +38,7 @@ def test_anchors_and_merges(tmp_path):
     [
         ("a: 1\nb: 2\na: 3", r"a.yaml:3: duplicate key: 'a' is already on line 1"),
         ("a:\n\tb: 1", r"a.yaml:2: a tab"),
+        ("a:\xa01\nb: 2", r"a.yaml:1: a non-breaking space"),
         ("a: [1, 2\nb: 3", r"a.yaml:1: .*close the bracket"),
         ("a:\n  - {food} please", r"a.yaml:2: .*in quotes"),
         ("a: 1\nb:2\nc: 3", r"a.yaml:2: .*space after the colon"),

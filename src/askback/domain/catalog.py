@@ -10,8 +10,9 @@ ANY_LANGUAGE = ""
 
 
 def value_key(text: str) -> str:
-    """The same for `Thai` and `thai `."""
-    return " ".join((text.lower().replace("'", "") if text.isascii() else fold(text)).split())
+    """The same for `Thai`, `thai ` and `Thai.`."""
+    folded = text.lower().replace("'", "") if text.isascii() else fold(text)
+    return " ".join(folded.split()).removesuffix(".")
 
 
 @dataclass(frozen=True, slots=True)

@@ -161,8 +161,9 @@ def _explain_syntax(failure: MarkedYAMLError, lines: list[str]) -> tuple[int, st
     line = lines[min(mark.line, len(lines) - 1)]
     if "\t" in line:
         return mark.line + 1, "a tab; YAML needs spaces here, so replace it with spaces"
-    if "\xa0" in line:
-        return mark.line + 1, "a non-breaking space; replace it with an ordinary one"
+    for number in range(max(mark.line - 1, 0), min(mark.line + 1, len(lines))):
+        if re.search("(^ *|[:-])\xa0", lines[number]):
+            return number + 1, "a non-breaking space; replace it with an ordinary one"
     if "single document" in context:
         return mark.line + 1, "a second document starts here; remove the ---"
     if "flow" in context or "quoted" in context:

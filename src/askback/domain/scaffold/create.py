@@ -96,7 +96,7 @@ class _Maker:
         if not is_url(source):
             is_sqlite = isinstance(store, File) and store.sqlite
             location = self._bring(Path(source), _copy_database if is_sqlite else _copy_file)
-        elif file := sqlite_file(source):
+        elif (file := sqlite_file(source)) and "${" not in file:
             location = f"sqlite:///{Path(file).resolve()}"
         else:
             location, variables = without_passwords(source)

@@ -9,7 +9,8 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from askback.domain.table.grid import MAX_BYTES, Cell, Grid, gather, locate, name_columns
+from askback.domain.table.grid import MAX_BYTES, Grid, gather, locate, name_columns
+from askback.domain.table.regional import standard_form
 from askback.domain.text import reading
 from askback.errors import DataError
 
@@ -17,7 +18,6 @@ _DELIMITERS = "\t;,|"
 _SAMPLE = 200  # Lines that settle the delimiter and the header.
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _TITLE = re.compile(r"^#.|:$|\b(19|20)\d\d\b")
-_COMMA_NUMBER = re.compile(r"(\W{0,2})(\d+|\d{1,3}(?:[. ]\d{3})+)(?:,(\d+))?( ?[^\d,.]{0,8})")
 
 
 def read_delimited(path: Path, wanted: Sequence[str] | None) -> Grid:
@@ -33,8 +33,8 @@ def read_delimited(path: Path, wanted: Sequence[str] | None) -> Grid:
         header = records.header(_parse(sample, delimiter))
         positions = locate(str(path), name_columns(header), wanted)
         columns = gather(str(path), positions, records.rows(header))
-    pointed = {name: _with_points(cells) for name, cells in columns.items()}
-    return Grid(str(path), pointed, records.lines, records.unfinished, written)
+    plain = {name: standard_form(cells) for name, cells in columns.items()}
+    return Grid(str(path), plain, records.lines, records.unfinished, written)
 
 
 def _parse(lines: list[str], delimiter: str) -> list[list[str]]:
@@ -118,20 +118,3 @@ class _Records:
 
     def _error(self, message: str) -> DataError:
         return DataError(f"{self._path}:{self._line}: {message}")
-
-
-def _with_points(cells: list[Cell]) -> list[Cell]:
-    """Write a column of `1.234,50` as `1234.50`. `1,234` alone could be either, and stays."""
-    matches: dict[Cell, re.Match[str]] = {}
-    for cell in cells:
-        if cell is not None and cell not in matches:
-            if (match := _COMMA_NUMBER.fullmatch(str(cell))) is None:
-                return cells
-            matches[cell] = match
-    if not any(match[3] and len(match[3]) != 3 for match in matches.values()):
-        return cells
-    written = {
-        cell: f"{m[1]}{re.sub('[. ]', '', m[2])}{'.' + m[3] if m[3] else ''}{m[4]}"
-        for cell, m in matches.items()
-    }
-    return [written.get(cell) for cell in cells]

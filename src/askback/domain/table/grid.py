@@ -1,6 +1,7 @@
 """A table as it was read, whatever its format: named columns of plain cells."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +22,9 @@ Cell: TypeAlias = str | int | float | None
 
 _ABSENT = {"", "-", "–", "—", "?", "n/a", "#n/a", "n/d", "null", "\\n"}
 _ABSENT |= {"not available", "no disponible"}
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]"
+)
 _BATCH = 500
 _REMEMBERED = 5000
 
@@ -140,8 +143,8 @@ def _clean_text(text: str) -> str | None:
 
 
 def _tidy(text: str) -> str:
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return " ".join(text.split())
 
 

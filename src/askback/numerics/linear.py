@@ -1,7 +1,8 @@
 """Log-linear models over hashed features: a chain CRF, and independent logistic labels.
 
 `features` is (n_steps, width): each entry is a row of the weights. Sequence `i` is the steps
-from `starts[i]` up to `starts[i + 1]`. Both learn by gradient descent at a falling rate.
+from `starts[i]` up to `starts[i + 1]`. Both learn by AdaGrad at a falling rate, so that a
+rare phrase is learned from its few examples.
 """
 
 from typing import NamedTuple, Self
@@ -11,7 +12,10 @@ import numpy as np
 from askback.numerics.kernel import Doubles, Flags, Floats, Ints, kernel
 from askback.numerics.trellis import sweep
 
-_NEGLIGIBLE = 2e-4  # Most gradients soon are, and skipping them saves most of the time.
+_NEGLIGIBLE = 1e-3  # Most gradients soon are, and skipping them saves most of the time.
+_DAMPING = 0.4  # Keeps the first steps of a weight small.
+_MOVE_SHARE = 0.2  # Of the rate: moves are few, and so are updated often.
+_RARE = -6.0  # The log odds of a label with no evidence, as for words that were never seen.
 
 
 class Crf(NamedTuple):
@@ -30,8 +34,9 @@ class Crf(NamedTuple):
         """One pass. `allowed` is (n_steps, n_tags), and must allow the right tags."""
         work = np.zeros((4, int(np.diff(starts).max(initial=0)), len(self.parts)))
         sums = np.zeros(self.weights.shape[1], np.float32)
+        squares = np.full_like(self.weights, _DAMPING)
         links, counts = np.exp(self.moves), np.zeros_like(self.moves)
-        _fit_crf(*self, features, allowed, tags, starts, rate, links, counts, work, sums)
+        _fit_crf(*self, features, allowed, tags, starts, rate, links, counts, work, sums, squares)
 
     def scores(self, features: Ints, allowed: Flags) -> Doubles:
         """What the trellis takes, with `moves`."""
@@ -42,14 +47,15 @@ class Crf(NamedTuple):
 
 def fit_logistic(weights: Floats, features: Ints, starts: Ints, truth: Flags, rate: float) -> None:
     """One pass. `weights` is (n_features, n_labels) and `truth` is (n_sequences, n_labels)."""
-    _fit_logistic(weights, features, starts, truth, rate, np.empty(truth.shape[1], np.float32))
+    sums, squares = np.empty(truth.shape[1], np.float32), np.full_like(weights, _DAMPING)
+    _fit_logistic(weights, features, starts, truth, rate, sums, squares)
 
 
 def log_odds(weights: Floats, features: Ints) -> Floats:
     """Of each label, for one sequence."""
     sums = np.empty(weights.shape[1], np.float32)
     _add_up(weights, features, sums)
-    return sums
+    return sums + np.float32(_RARE)
 
 
 @kernel
@@ -64,13 +70,17 @@ def _add_up(weights: Floats, features: Ints, sums: Floats) -> None:
 
 
 @kernel
-def _descend(weights: Floats, features: Ints, gradient: Floats, rate: float) -> None:
+def _descend(
+    weights: Floats, squares: Floats, features: Ints, gradient: Floats, rate: float
+) -> None:
     for column in range(len(gradient)):
         if abs(gradient[column]) > _NEGLIGIBLE:
             change = np.float32(rate * gradient[column])
             for step in range(len(features)):
                 for place in range(features.shape[1]):
-                    weights[np.uint32(features[step, place]), column] -= change
+                    row = np.uint32(features[step, place])
+                    squares[row, column] += gradient[column] * gradient[column]
+                    weights[row, column] -= change / np.sqrt(squares[row, column])
 
 
 @kernel
@@ -99,6 +109,7 @@ def _fit_crf(
     counts: Doubles,
     work: Doubles,
     sums: Floats,
+    squares: Floats,
 ) -> None:
     n_sequences, n_tags = len(starts) - 1, len(parts)
     for sequence in range(n_sequences):
@@ -118,23 +129,37 @@ def _fit_crf(
             for tag in range(n_tags):
                 for part in range(parts.shape[1]):
                     sums[parts[tag, part]] += states[step - start, tag]
-            _descend(weights, features[step : step + 1], sums, rate)
+            _descend(weights, squares, features[step : step + 1], sums, rate)
         for source in range(n_tags if end - start > 1 else 0):
             for tag in range(n_tags):
                 if abs(counts[source, tag]) > _NEGLIGIBLE:
-                    moves[source, tag] -= rate * counts[source, tag]
+                    moves[source, tag] -= _MOVE_SHARE * rate * counts[source, tag]
                     links[source, tag] = np.exp(moves[source, tag])
                 counts[source, tag] = 0
 
 
 @kernel
 def _fit_logistic(
-    weights: Floats, features: Ints, starts: Ints, truth: Flags, first_rate: float, sums: Floats
+    weights: Floats,
+    features: Ints,
+    starts: Ints,
+    truth: Flags,
+    first_rate: float,
+    sums: Floats,
+    squares: Floats,
 ) -> None:
     for sequence in range(len(truth)):
         own = features[starts[sequence] : starts[sequence + 1]]
         _add_up(weights, own, sums)
         for label in range(len(sums)):
-            likely = 1 / (1 + np.exp(-sums[label])) if sums[label] > -10 else 0.0
+            odds = sums[label] + _RARE
+            likely = 1 / (1 + np.exp(-odds)) if odds > -10 else 0.0
             sums[label] = likely - (1.0 if truth[sequence, label] else 0.0)
-        _descend(weights, own, sums, first_rate * (1 - sequence / len(truth)))
+        # A long sequence has more features to move, so each takes a smaller step.
+        _descend(
+            weights,
+            squares,
+            own,
+            sums,
+            first_rate * (1 - sequence / len(truth)) / np.sqrt(len(own) + 1),
+        )

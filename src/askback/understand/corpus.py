@@ -142,6 +142,8 @@ def _blur_values(
     values = np.flatnonzero(tags)
     shares = np.cumsum([_WEAK, _UNLISTED, _MIXED, _DECOYED])
     lots = np.searchsorted(shares, rng.random(len(values)))
+    # Most numbers that callers give are small, and so among the decoys.
+    lots[(marks[values] == COUNT) & (rng.random(len(values)) < 0.4)] = len(shares) - 1
     weak, unlisted, mixed, decoyed = (values[lots == lot] for lot in range(len(shares)))
 
     doubts[weak] = Doubt.WEAK

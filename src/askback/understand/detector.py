@@ -13,7 +13,7 @@ from askback.numerics.linear import fit_logistic, log_odds
 from askback.understand.features import N_FEATURES, word_features
 from askback.understand.sentences import Corpus, Sentences
 
-_RATE = 0.12
+_RATE = 4.0
 _SETS = 4
 _SETTLED = 5.5  # Log odds beyond which the other outcome is not worth a reading.
 

@@ -3,11 +3,12 @@
 import numpy as np
 
 from askback.numerics.kernel import Ints, kernel, subkernel
-from askback.understand.sentences import EDGE, NEGATION, REPAIR, Sentences
+from askback.understand.sentences import EDGE, NEGATION, REPAIR, Doubt, Sentences
 
 N_FEATURES = 1 << 16
-_UNIT_WIDTH, _WORD_WIDTH = 38, 9
-_REACH = 9  # How many units away a cue or another value still counts.
+_UNIT_WIDTH, _WORD_WIDTH = 42, 9
+_STRANGE = int(Doubt.COMMON)
+_REACH = 10  # How many units away a cue or another value still counts.
 _SCOPE = 4  # How many words a negation covers.
 
 
@@ -67,6 +68,7 @@ def _unit_features(
 
             # Looking back: the nearest two cues, and the last value with the word that led to it.
             cue = older = verb = negation = last = lead = gap = 0
+            phrase = former = former_phrase = 0
             for other in range(at - 1, max(start, at - _REACH) - 1, -1):
                 its = np.int64(cues[words[other]])
                 if its != words[other]:
@@ -78,14 +80,18 @@ def _unit_features(
                         negation = 2 * (at - other) + pauses[other + 1]
                     if its > REPAIR and not verb:
                         verb = its
-                elif not last and marks[other] == words[other] and doubts[other] < 2:
-                    last = np.int64(marks[other])
-                    lead = np.int64(cues[words[other - 1]] if other > start else EDGE)
+                elif not former and marks[other] != EDGE and doubts[other] < _STRANGE:
+                    near = np.int64(cues[words[other - 1]] if other > start else EDGE)
+                    far = np.int64(cues[words[other - 2]] if other - 1 > start else EDGE)
+                    if last:
+                        former, former_phrase = np.int64(marks[other]), near * N_FEATURES + far
+                    else:
+                        last, lead, phrase = np.int64(marks[other]), near, near * N_FEATURES + far
             ahead = coming = link = 0
             for other in range(at + 1, min(end, at + _REACH)):
                 if not ahead and cues[words[other]] != words[other]:
                     ahead = 2 * cues[words[other]] + (coming > 0)
-                if not coming and marks[other] == words[other] and doubts[other] < 2:
+                if not coming and marks[other] != EDGE and doubts[other] < _STRANGE:
                     coming, link = np.int64(marks[other]), np.int64(cues[words[other - 1]])
 
             own = np.int64(words[at])
@@ -118,12 +124,16 @@ def _unit_features(
                 (negation, left1, np.int64(last == mark)),
                 (np.int64(last == mark), lead, left1),
                 (np.int64(last == mark), lead, 2 * cue + gap),
+                (last, phrase, mark),
+                (former, former_phrase, mark),
+                (verb, mark, focus),
                 (ahead, left1, 0),
                 (ahead, right1, after),
                 (np.int64(coming == mark), link, left1),
                 (np.int64(coming == mark), np.int64(negation > 0), mood),
                 (focus, 0, 0),
                 (focus, look, 0),
+                (focus, own, 0),
                 (focus, left1, verb),
                 (np.int64(focus > 0), look, np.int64(min(end - start, 4))),
                 (mood, left1, left2),

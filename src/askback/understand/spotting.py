@@ -1,6 +1,7 @@
 """Cut a sentence into units: ordinary words, unknown words, and spans that may be values."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from rapidfuzz import fuzz, process
 from askback.acts import Window
 from askback.domain.catalog import Catalog
 from askback.domain.domain import Domain
+from askback.domain.model import SlotType
 from askback.language.language import Language
 from askback.language.names import load_lexicon
 from askback.language.quantities import QuantityReader
@@ -34,7 +36,7 @@ _QUANTITIES = {"date": DATE, "time": TIME, "number": COUNT}
 _SURE = 0.85
 _RIVAL = 0.3  # A kind of value stays in the running with this share of the best one's certainty.
 _LONGEST_UNKNOWN = 4  # Words.
-_SHORTEST_TYPO, _TYPO_SCORE = 6, 87
+_SHORTEST_TYPO, _TYPO_SCORE = 6, 83
 
 
 class Unit(NamedTuple):
@@ -54,6 +56,7 @@ class Spotter:
         lists = language.data("phrases")["lists"]
         self._hesitations = frozenset(map(fold, lists["hesitations"]))
         self._deadlines = frozenset(map(fold, lists["deadlines"]))
+        self._present = self._numbers[fold(lists["present"][0])]
         self.classes = {name: self._numbers[class_of(slot)] for name, slot in domain.slots.items()}
         self._listed = {
             self.classes[name]: slot for name, slot in domain.slots.items() if is_listed(slot)
@@ -75,19 +78,24 @@ class Spotter:
         while start < len(tokens):
             end = chosen.get(start, start + 1)
             if start in chosen:
-                units.append(self._spotted(tokens[start:end], spans[start, end]))
+                units.append(self._spotted(tokens[start:end], spans[start, end], context))
             else:
                 self._add_word(units, tokens[start], opens=start == 0)
             start = end
         return units
 
     def decoys(self, context: Context) -> dict[int, tuple[int, int]]:
-        """The mark and doubt of each known word that is a quantity on its own."""
+        """The mark and doubt of each known word that is a quantity or a choice on its own."""
         found = {}
+        choices = [mark for mark, slot in self._listed.items() if slot.type == SlotType.CHOICE]
+        spotters = {mark: self._name_spotter(mark) for mark in choices}
         for word in self._numbers:
             tokens = [Token(word, word, pause=False)]
-            for mentions in self._quantity_spans(tokens, context).values():
-                found[self._numbers[word]] = self._spotted(tokens, mentions)[1:3]
+            mentions = self._quantity_spans(tokens, context).get((0, 1), {})
+            for mark, spotter in spotters.items():
+                mentions |= {mark: mention for mention in spotter.find(tokens, typed=True)}
+            if mentions and word.isalnum():
+                found[self._numbers[word]] = self._spotted(tokens, mentions, context)[1:3]
         return found
 
     def _fluent(self, tokens: Sequence[Token]) -> Iterator[Token]:
@@ -110,7 +118,9 @@ class Spotter:
             held = self._names[mark] = catalog, NameSpotter(catalog, self._language, slot.type)
         return held[1]
 
-    def _spotted(self, tokens: Sequence[Token], mentions: dict[int, Mention]) -> Unit:
+    def _spotted(
+        self, tokens: Sequence[Token], mentions: dict[int, Mention], context: Context
+    ) -> Unit:
         best = max(mention.certainty for mention in mentions.values())
         mentions = {mark: one for mark, one in mentions.items() if one.certainty >= _RIVAL * best}
         if DATE in mentions and mentions[DATE].certainty >= _SURE:
@@ -123,7 +133,9 @@ class Spotter:
         # A word that the phrases use may be meant as they mean it: "the first train".
         familiar = len(plain) == 1 and plain[0] != UNKNOWN
         sure = best >= _SURE and not (familiar and mark in self._listed)
-        word = plain[0] if familiar and mark != MIXED else mark
+        word = plain[0] if familiar else mark
+        if mark != MIXED and TIME in mentions and _is_present(mentions[TIME], context.now):
+            word, mark, sure, plain = self._present, TIME, False, [self._present]
         doubt = Doubt.SURE if sure else Doubt.WEAK
         return Unit(word, mark, doubt, tokens, [word] if sure else plain, mentions)
 
@@ -156,7 +168,13 @@ class Spotter:
         near = process.extractOne(
             word, self._spellings, scorer=fuzz.ratio, score_cutoff=_TYPO_SCORE
         )
-        return self._numbers[near[0]] if near else UNKNOWN
+        return self._numbers[near[0]] if near and near[0][:3] == word[:3] else UNKNOWN
+
+
+def _is_present(mention: Mention, now: datetime) -> bool:
+    window = Window.parse(mention.candidates[0][0])
+    is_today = mention.day == now.date().isoformat()
+    return is_today and window is not None and window.start == now.hour * 60 + now.minute
 
 
 def _cover(spans: dict[tuple[int, int], dict[int, Mention]], length: int) -> dict[int, int]:

@@ -13,7 +13,7 @@ from askback.numerics.trellis import best_paths, forward_backward
 from askback.understand.features import N_FEATURES, unit_features
 from askback.understand.sentences import POLARITIES, Corpus, Sentences
 
-_RATE = 0.04
+_RATE = 0.45
 _PATHS = 5
 
 

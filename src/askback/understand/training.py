@@ -16,11 +16,11 @@ from askback.understand.spotting import Spotter
 from askback.understand.tagger import CrfTagger
 
 _SYMBOLS = 1_700_000  # Each sentence is seen once: a fresh one teaches more than a second pass.
-_ANY_DAY = Context(datetime(2000, 1, 3, 9))
+_ANY_DAY = Context(datetime(2000, 1, 3, 9, 7))
 
 
 def train_decoder(domain: Domain, language_code: str, seed: int) -> dict[str, NDArray[Any]]:
-    """Plain arrays for `load_decoder`. They do not depend on the data's rows."""
+    """Plain arrays for `load_decoder`. New rows in the data do not outdate them."""
     language = load_language(language_code)
     grammar = build_grammar(domain, language)
     decoys = Spotter(domain, language, grammar.vocabulary).decoys(_ANY_DAY)

@@ -9,7 +9,7 @@ from askback.agent.browsing import cell_text, field_of, land, verdicts
 from askback.agent.state import Offer, State
 from askback.domain.domain import Domain
 from askback.domain.effect import Effect
-from askback.domain.model import Task
+from askback.domain.model import Need, Task
 from askback.domain.source import Found, Gap, Row
 from askback.generate.message import Message
 from askback.track.records import Move, Voiced
@@ -43,9 +43,13 @@ class Composer:
 
     def compose(self) -> Message:
         move, subject = self.sheet.move, self.sheet.subject
-        message = Message((), self.task.name, self.now, attempt=int(self.sheet.call["repeats"]))
+        attempt = min(int(self.sheet.call["repeats"]), int(self.sheet.call["stalled"]))
+        attempt = max(attempt, int(self.sheet.call["silences"]))
+        message = Message((), self.task.name, self.now, attempt=attempt)
         if move in _BARE:
-            message = replace(message, acts=(Act(_BARE[move]),))
+            held, needs = self.sheet.held(), self.task.slots.items()
+            missing = tuple(n for n, need in needs if need is Need.REQUIRED and n not in held)
+            message = replace(message, acts=(Act(_BARE[move]),), missing=missing)
         elif move in (Move.REQUEST, Move.IMPLICIT):
             message = self._request(message, subject or TASK)
         elif move in (Move.CONFIRM, Move.SELECT):

@@ -71,6 +71,8 @@ class Manager:
         asked = sheet.move
         dropped = self._backs_out(sheet, readings)
         refused, ranked = self._track(sheet, readings, dropped)
+        if said & {Kind.HELP, Kind.REPEAT}:
+            sheet.call["affirm"] = 0  # A yes from someone who is lost is no consent.
         found = self._consult(sheet, now)
         forced = Move.HANDOVER if Kind.HANDOVER in said else None
         if dropped and not said & {Kind.INFORM, Kind.BYE, Kind.NEXT, Kind.PREVIOUS}:

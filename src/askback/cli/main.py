@@ -1,5 +1,6 @@
 """The commands and their options. Each imports what it needs only when it runs."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -119,6 +120,8 @@ def evaluate(
 def run() -> None:
     # No command multiplies large matrices, and starting BLAS's threads costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A plain terminal may lack the data's letters.
     try:
         app(prog_name="askback")
     except AskbackError as error:

@@ -21,11 +21,11 @@ def initialise(folder: Path, source: str, language: str | None, table: str | Non
     print(f"Next: askback chat {shlex.quote(str(folder))}")
 
 
-def open_domain(folder: Path | None) -> Domain:
+def open_domain(folder: Path | None, warn: bool = True) -> Domain:
     from askback.domain.load import load_domain
 
     domain = load_domain(folder, note)
-    for warning in domain.warnings:
+    for warning in domain.warnings if warn else ():
         note(warning)
     return domain
 
@@ -42,7 +42,7 @@ def open_agent(folder: Path | None, policy: str | None = None, now: str | None =
     from askback.api import Agent, current_training
 
     local_time(now, None)  # A mistyped clock should not wait for training.
-    domain = open_domain(folder)
+    domain = open_domain(folder, warn=now is None)  # Warnings go by the real clock.
     return Agent(domain, current_training(domain, _train), policy)
 
 

@@ -10,7 +10,9 @@ from askback.track.records import ANY, NONE, TASK_SLOT, Grounding, Move, Voiced
 
 SURE = 0.97  # No policy may question a value above this.
 PLAUSIBLE = 0.12  # Nor offer one below this for a yes or no.
-ANSWERABLE = 0.5  # Nor answer on one below this.
+RIVAL = 0.2  # Nor one below this as the other of two.
+ANSWERABLE = 0.6  # Nor answer on one below this,
+OVERLOOKED = 0.35  # or without checking one above this that was perhaps not said at all.
 CLEAR_YES = 0.6
 MAX_SILENCES = 3
 MAX_STALLED = 5
@@ -86,7 +88,7 @@ def is_disputed(call: Record) -> bool:
 @subkernel
 def _consents(call: Record, slots: Records, rule: Record) -> bool:
     """The caller has just said yes to exactly the values that a commit would use."""
-    if call.move != Move.RECAP or call.affirm < CLEAR_YES or call.objection > 0.3 or call.wants:
+    if call.move != Move.RECAP or call.affirm < CLEAR_YES or call.objection > 0.3:
         return False
     for s in range(TASK_SLOT + 1, len(slots)):
         slot = slots[s]
@@ -125,7 +127,7 @@ def _allow_questions(call: Record, slots: Records, rule: Record, allowed: Ints) 
         refused = just_refused and slot.value[0] == slot.stated
         if PLAUSIBLE < slot.prob[0] <= SURE and not refused:
             allowed[s] |= bit(Move.CONFIRM)
-            if slot.prob[1] > PLAUSIBLE:
+            if slot.prob[1] > RIVAL:
                 allowed[s] |= bit(Move.SELECT)
     if wanting > 1 or is_disputed(call):
         allowed[len(slots)] |= bit(Move.ASK)
@@ -146,6 +148,8 @@ def _allow_results(call: Record, slots: Records, rule: Record, allowed: Ints) ->
             constraints += s != TASK_SLOT and slot.held != ANY
             joint *= slot.prob[0]
             weakest = min(weakest, slot.prob[0])
+        elif need != UNUSED and slot.prob[0] > OVERLOOKED and not slot.checks:
+            weakest = 0.0
     if is_disputed(call):
         return
     if rule.is_form or (held > 1 and joint < SURE - 0.05):

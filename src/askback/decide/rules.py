@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from askback.decide.allowed import ANSWERABLE
 from askback.decide.view import View
 from askback.numerics.kernel import Ints, Record, Records, kernel, record, subkernel
 from askback.track.records import MOVES, Move
@@ -15,7 +16,7 @@ THRESHOLDS = {
     "reject": (0.45, 0.0, 0.3, 0.6, 0.7),  # Ask again for a value below this.
     "rival": (0.3, 0.15, 1.0),  # Offer a choice if the runner-up is above this.
     "recap": (0.6, 0.0, 0.45, 0.75, 0.9),  # Recap if all values together are below this.
-    "unheld": (0.35, 0.2, 1.0),  # Check a value above this that was perhaps not said at all.
+    "unheld": (0.35, 0.2),  # Check a value above this that was perhaps not said at all.
     "open": (0.5, 0.9, 9.0),  # Ask openly for this many thirds of a slot.
     "narrow": (0.3, 0.0, 0.5, 0.8, 1.1),  # Narrow a search while `matches` is above this.
     "echo": (1.0, 0.0),  # Echo values while asking for others.
@@ -77,7 +78,7 @@ def _slot_urgency(limit: Record, call: Record, slot: Record, move: int) -> float
     if move == Move.RELAX:
         return 2.0
     accept = limit.accept_in_form if call.is_form or call.form_ahead else limit.accept
-    doubtful = slot.first < accept or slot.first < 0.5 or (call.disputed and slot.weakest)
+    doubtful = slot.first < accept or slot.first < ANSWERABLE or (call.disputed and slot.weakest)
     checking = (8.0 if limit.check_first else 4.0) + 1.0 - slot.first
     if move == Move.CONFIRM or move == Move.SELECT:
         if move == Move.SELECT and slot.second < limit.rival:

@@ -145,6 +145,7 @@ def _pool_slots(call: Record, slots: Records, rule: Record, out: Record) -> None
         else:
             open_ += is_open(call, slot, need)
             unheard += 1
+            joint *= 1.0 - slot.prob[0]
             strongest_unheld = max(strongest_unheld, 1.0 - slot.unsaid)
     out.missing, out.open, out.held = min(missing, 6) / 3, min(open_, 6) / 3, min(held, 8) / 4
     out.unheard_options, out.ungrounded = min(unheard, 6) / 3, min(ungrounded, 8) / 4

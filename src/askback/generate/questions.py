@@ -74,7 +74,8 @@ def recap(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
         elif source.key and source.key in row:
             named = phrases.cell(source.key, row, message)
         if named:
-            items = tuple(i for i in items if i.slot in task.slots or i.slot not in row)
+            # The row itself stands for the search that found it.
+            items = tuple(i for i in items if i.slot in task.slots or i.slot not in source.slots)
     rest = phrases.items([item for item in items if item.slot != TASK], message)
     values = ", ".join(filter(None, (named, rest))) or phrases.purpose(task.name)
     verb = f"={phrases.purpose(task.name).partition(' ')[0]}"

@@ -3,6 +3,7 @@
 from askback.acts import TASK, Act, Item, Kind
 from askback.domain.domain import Domain
 from askback.domain.effect import Done, Outcome, Rejected, Unknown
+from askback.domain.model import TaskKind
 from askback.generate import answers, questions
 from askback.generate.message import Cue, Message
 from askback.generate.phrases import Phrases
@@ -82,6 +83,12 @@ class Templates:
         if message.cue is Cue.ANOTHER:
             return phrases.sentence(message, "another")
         task = phrases.task(message)
+        if task.kind is TaskKind.FORM and (
+            task.after or 0 < len(message.missing) < len(task.slots)
+        ):
+            asked = (questions.request(phrases, message, slot) for slot in message.missing[:2])
+            if text := " ".join(asked):
+                return text
         kind = f"{task.kind}_again" if message.attempt or message.cue is Cue.HELP else task.kind
         noun = task.noun.get(phrases.language)
         variant = f"{kind}_named" if noun else None

@@ -12,7 +12,7 @@ def tune_rules(
     tracker: str,
     conditions: Conditions,
     seed: int,
-    calls: int = 1024,
+    calls: int = 2048,
     sweeps: int = 1,
 ) -> RulePolicy:
     best = RulePolicy(np.array([tuple(t[0] for t in THRESHOLDS.values())], LIMITS), tracker)

@@ -1,6 +1,6 @@
 """Keep a slot's short list of values: admit, rank, and choose the one to act on."""
 
-from askback.numerics.kernel import Record, subkernel
+from askback.numerics.kernel import Record, Records, kernel, subkernel
 from askback.track.error_model import RIVALS
 from askback.track.records import CANDIDATES, NONE, Grounding
 
@@ -48,6 +48,12 @@ def rank(slot: Record, turn: int) -> None:
     if held != slot.held:
         slot.held, slot.turn, slot.firm = held, turn, False
         slot.grounding = Grounding.HEARD if likely else Grounding.UNHEARD
+
+
+@kernel
+def rank_again(slots: Records, s: int, turn: int) -> None:
+    """`rank` for a slot of a live call, after its probabilities were changed from Python."""
+    rank(slots[0, s], turn)
 
 
 @subkernel

@@ -7,6 +7,8 @@ from askback.track.records import Line, Move, Voiced
 RIVALS = 8.0
 # A caller who was not asked is not much likelier to repeat a value than to change it.
 RIVALS_UNASKED = 2.0
+# That a value which the caller gives replaces their goal, rather than restates it.
+CHANGE_IF_ASKED, CHANGE_IF_UNASKED, CHANGE_IF_ANSWERED, CHANGE_IF_TYPED = 0.15, 0.4, 0.7, 0.9
 # That a caller no longer wants a value that was right, given that they say no to it.
 CHANGE_ON_NO = 0.1
 # That a caller objects to a wrong value said in passing.
@@ -35,18 +37,17 @@ def item_error(call: Record, missing: float, count: int) -> float:
 
 @subkernel
 def change_rate(call: Record, slot: Record, asked: bool) -> float:
-    """That a value which the caller gives replaces their goal, rather than restates it."""
     if call.line == Line.TYPED:
-        return 0.9
+        return CHANGE_IF_TYPED
     if asked:
-        return 0.15
+        return CHANGE_IF_ASKED
     answered = call.told or call.move == Move.RECAP or slot.voiced == Voiced.ECHOED
-    return 0.5 if answered else 0.35
+    return CHANGE_IF_ANSWERED if answered else CHANGE_IF_UNASKED
 
 
 @subkernel
 def learn_noise(call: Record, confidence: float, surprise: float) -> None:
     """`surprise` is how far a check failed more than the belief expected."""
     if call.line != Line.TYPED:
-        call.doubt = min(max(call.doubt + 0.2 * surprise, -0.08), 0.4)
+        call.doubt = min(max(call.doubt + 0.2 * surprise, -0.08), 0.3)
     call.noise += (1.0 - confidence - call.noise) / min(call.turn, 8)

@@ -26,11 +26,13 @@ def hear_value(belief: Floats, place: int, error: float, change: float, rivals: 
     """The caller gave the value at `place`: as their standing goal, a new one, or not at all."""
     standing = belief[UNSAID] + (belief[OTHER] if place == NONE else rivals * belief[place])
     said = (1.0 - error) * ((1.0 - change) * standing + change)
+    # A garbled value is still a sign that the caller gave one, or changed to one.
     garbled = SLOT_SURVIVES * belief[UNSAID]
     belief[UNSAID] -= garbled
     belief[OTHER] += garbled
     fit = said + error
-    scale(belief, error / fit)
+    scale(belief, error * (1.0 - SLOT_SURVIVES * change) / fit)
+    belief[OTHER] += error * SLOT_SURVIVES * change / fit
     belief[OTHER if place == NONE else place] += said / fit
     return float(fit)
 

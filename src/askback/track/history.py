@@ -1,6 +1,7 @@
 """The history register (Torres §7): how a new value bears on those set in earlier turns."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import permutations
 
 from askback.acts import DONTCARE, TASK, Window
 from askback.domain.domain import Domain
@@ -8,6 +9,9 @@ from askback.domain.model import Need, Role, SlotType, TaskKind
 from askback.track.belief import SlotBelief
 from askback.track.records import NEXT, Grounding
 from askback.track.sheet import Sheet
+
+_SETTLED = 0.85
+_SHARED = 0.7  # Above this, a value was given for both roles rather than split between them.
 
 
 class History:
@@ -35,24 +39,20 @@ class History:
         refused = {}
         for name in spoken_of:
             slot = sheet.read(name)
-            kept = tuple(pair for pair in slot.values if self._domain.canonical(name, pair[0]))
-            if len(kept) == len(slot.values):
-                continue
-            lost = sum(p for _, p in slot.values) - sum(p for _, p in kept)
-            if slot.held is None or slot.held in dict(kept):
-                total = max(1.0 - lost, 1e-9)
-                kept = tuple((value, p / total) for value, p in kept)
-                other, unsaid = slot.other / total, slot.unsaid / total
-                sheet.write(name, slot._replace(values=kept, other=other, unsaid=unsaid))
+            unusable = {v for v, _ in slot.values if not self._domain.canonical(name, v)}
+            if slot.held is None or slot.held not in unusable:
+                sheet.rule_out(name, unusable)
             else:
                 refused[name] = slot.held
-                emptied = SlotBelief(kept, slot.other + lost, slot.unsaid, answered=slot.answered)
+                emptied = SlotBelief(other=1.0, unsaid=0.0, answered=slot.answered)
                 sheet.write(name, emptied._replace(requests=slot.requests))
                 sheet.row[sheet.place[name]]["unusable"] = True
         return refused
 
     def follow_changes(self, sheet: Sheet, before: Mapping[str, str], given: set[str]) -> None:
         """Drop older values that the new ones outdate. `given` are the slots of this turn."""
+        self._settle_roles(sheet, self._ends, lambda value: value)
+        self._settle_roles(sheet, self._times, lambda value: value.strip("."))
         held = sheet.held()
         changed = {name for name in given if name in held and held[name] != before.get(name)}
         if not changed:
@@ -81,6 +81,16 @@ class History:
 
     def _having(self, *roles: Role) -> list[str]:
         return [self._by_role[role] for role in roles if role in self._by_role]
+
+    @staticmethod
+    def _settle_roles(sheet: Sheet, pair: list[str], words: Callable[[str], str]) -> None:
+        """Words heard in either of two roles leave one role once they are sure of the other."""
+        for settled, name in permutations(pair, 2):
+            sure, doubtful = sheet.read(settled), sheet.read(name)
+            if sure.held is not None and sure.values[0][1] > _SETTLED:
+                taken = words(sure.held)
+                shared = {v for v, p in doubtful.values if words(v) == taken and p < _SHARED}
+                sheet.rule_out(name, shared)
 
     def _clashes(
         self, held: Mapping[str, str], before: Mapping[str, str], changed: set[str]

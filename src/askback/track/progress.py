@@ -46,7 +46,7 @@ def note_progress(calls: Records, slots: Records, heard: Records, rules: Records
 def _weigh_stances(call: Record, slots: Records, readings: Records) -> None:
     call.affirm = call.negate = call.objection = call.informed = 0.0
     call.chatter = call.thank = call.bye = 0.0
-    listed = 0.0
+    listed = heard_yes = 0.0
     for r in range(len(readings)):
         reading = readings[r]
         if reading.confidence == 0:
@@ -56,7 +56,11 @@ def _weigh_stances(call: Record, slots: Records, readings: Records) -> None:
         busy = stance & (INFORMS | FOLLOWS_UP) != 0
         rejects = stance & NO != 0 and no_applies_to(call, slots, stance) != Voiced.NOT
         declines_more = call.move == Move.MORE and stance & (NO | THANKS) != 0 and not stance & YES
-        call.affirm += weight * (stance & YES != 0)
+        # "Yes, but how much is it?" is not yet a go-ahead.
+        hesitates = call.move == Move.RECAP and stance & FOLLOWS_UP != 0
+        agrees = stance & YES != 0 and not hesitates
+        call.affirm += weight * agrees
+        heard_yes += reading.confidence * agrees
         call.negate += weight * (stance & NO != 0 and not busy)
         call.objection += weight * (rejects or stance & CORRECTS != 0)
         call.informed += weight * (stance & INFORMS != 0)
@@ -64,9 +68,11 @@ def _weigh_stances(call: Record, slots: Records, readings: Records) -> None:
         call.thank += weight * (stance & THANKS != 0)
         call.bye += weight * ((stance & LEAVES != 0 or declines_more) and not busy)
     # These two cannot be undone, so they also bear the risk that the list lacks the truth.
-    trust = 1.0 - 0.5 * (1.0 - min(listed, 1.0))
-    call.affirm *= trust
-    call.bye *= trust
+    missing = 1.0 - min(listed, 1.0)
+    call.bye *= 1.0 - 0.5 * missing
+    if call.move == Move.RECAP and listed:
+        # Expecting a yes must not turn a doubtful one into consent.
+        call.affirm = min(call.affirm, heard_yes / listed) * (1.0 - 0.75 * missing)
 
 
 @subkernel

@@ -1,12 +1,13 @@
 """One live call as a batch of one: the kernels' records, with names for their numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from askback.acts import DONTCARE
 from askback.numerics.kernel import Records, copies
 from askback.track.belief import Belief, SlotBelief
+from askback.track.candidates import rank_again
 from askback.track.layout import MAX_FIELDS, Layout
 from askback.track.records import BLANK_CALL, BLANK_SLOT, CANDIDATES, NONE, SLOT, Move
 
@@ -87,6 +88,17 @@ class Sheet:
         """Forget what was said of these slots; an answer that rested on them no longer stands."""
         for name in names:
             self.write(name, SlotBelief(answered=self.read(name).answered))
+
+    def rule_out(self, name: str, values: Collection[str]) -> None:
+        """Condition the slot on its having none of these values."""
+        if values:
+            slot, s = self.read(name), self.place[name]
+            kept = [(value, p) for value, p in slot.values if value not in values]
+            total = sum(p for _, p in kept) + slot.other + slot.unsaid
+            scaled = tuple((value, p / total) for value, p in kept)
+            other, unsaid = slot.other / total, slot.unsaid / total
+            self.write(name, slot._replace(values=scaled, other=other, unsaid=unsaid))
+            rank_again(self.slots, s, int(self.call["turn"]) + 1)
 
     def number(self, value: str | None) -> int:
         if value is None:

@@ -1,0 +1,173 @@
+"""What the agent does with acts, whatever words they came from."""
+
+import pytest
+
+from askback import Done, Rejected, Unknown
+from askback.errors import InputError
+
+TRIP = "inform(origin=Madrid)&inform(destination=Sevilla)&inform(date=2027-03-12)"
+LEEDS_YORK = "inform(origin=Leeds)&inform(destination=York)"
+ORDER = "inform(size=large)&inform(topping=ham)&inform(quantity=2)"
+
+
+def test_a_sure_enquiry_is_answered_at_once_and_names_its_assumption(rail, call):
+    talk = call(rail["en"]).say(LEEDS_YORK)
+    assert talk.acts == "offer(origin=Leeds,destination=York,date=2027-03-10)"
+    assert talk.row["departs"] == "10:20"
+    assert "date" not in talk.slots
+
+
+def test_steps_and_questions_follow_the_row_on_offer(rail, call):
+    talk = call(rail["en"]).say(f"{LEEDS_YORK}&inform(depart=14:00)")
+    steps = ["next()", "previous()", "pick(3)", "pick(last)", "pick(first)"]
+    times = [talk.say(step).row["departs"] for step in steps]
+    assert times == ["16:20", "14:20", "18:20", "20:20", "10:20"]
+    assert talk.say("request(price)&request(arrive)").acts == "inform(price=12.5,arrives=10:30)"
+    assert talk.say("previous()").kinds == ["nomatch", "more"]
+
+
+def test_a_question_asked_early_waits_for_the_row(rail, call):
+    talk = call(rail["en"]).say("request(price)&pick(last)&inform(origin=Leeds)")
+    assert talk.say("inform(destination=York)").kinds == ["offer", "inform"]
+    assert talk.row["departs"] == "20:20"
+
+
+def test_next_follows_the_row_after_an_earlier_train_has_left(rail, call):
+    talk = call(rail["en"]).say(LEEDS_YORK, "next()")
+    talk.now = "2027-03-10T10:25"
+    assert talk.say("next()").row["departs"] == "14:20"
+
+
+def test_after_the_last_train_it_proposes_tomorrow(rail, call):
+    talk = call(rail["en"], now="2027-03-10T23:00").say(LEEDS_YORK)
+    assert talk.kinds == ["nomatch", "relax"]
+    assert talk.say("affirm()").row["date"] == "2027-03-11"
+
+
+def test_a_place_given_in_the_other_role_leaves_the_first(rail, call):
+    talk = call(rail["en"]).say("inform(origin=Leeds)", "inform(destination=Leeds)")
+    assert talk.slots == {"destination": "Leeds"}
+
+
+def test_a_time_in_either_role_is_asked_back_and_settled_by_one_answer(rail, call):
+    either = {
+        f"{LEEDS_YORK}&inform(arrive=17:00)": 0.51,
+        f"{LEEDS_YORK}&inform(depart=17:00)": 0.49,
+    }
+    talk = call(rail["en"]).say(either)
+    assert "offer" not in talk.kinds
+    talk.say("affirm()", after="confirm(arrive=..17:00)")
+    assert "depart" not in talk.slots
+    assert talk.row["departs"] == "16:20"
+
+
+def test_a_value_that_cannot_be_used_is_named_and_asked_again(rail, call):
+    talk = call(rail["en"]).say("inform(origin=Leeds)&inform(destination=Oslo)")
+    assert talk.acts == "nomatch(destination=Oslo)&request(destination)"
+    assert talk.slots == {"origin": "Leeds"}
+
+
+def test_the_agent_hands_over_rather_than_loop(rail, call):
+    talk, asked = call(rail["en"]).say("inform(origin=Leeds)"), []
+    while not talk.reply.ended:
+        asked.append(talk.reply.text)
+        talk.say("null()")
+        assert len(asked) < 7
+    assert talk.kinds == ["handover"]
+    assert len(set(asked)) > 2
+
+
+def test_repeat_says_the_same_and_changes_nothing(rail, call):
+    talk = call(rail["en"]).say(LEEDS_YORK)
+    state, reply = talk.state, talk.reply
+    talk.say("repeat()")
+    assert (talk.state, talk.reply.text, talk.reply.results) == (state, reply.text, reply.results)
+
+
+def test_a_search_offers_alternatives_and_answers_about_them(restaurant, call):
+    talk = call(restaurant).say("inform(food=dontcare)&inform(area=west)&inform(pricerange=cheap)")
+    assert talk.acts == "offer(name=Blue Caique,area=west,pricerange=cheap)"
+    assert talk.say("next()").row["name"] == "El Colibrí"
+    assert talk.say("request(phone)").acts == "inform(phone=01632 960994)"
+    assert talk.say("check(pricerange=expensive)").reply.text.startswith("No")
+    assert talk.slots["pricerange"] == "cheap"
+
+
+def test_a_search_that_fails_is_relaxed_with_consent(restaurant, call):
+    talk = call(restaurant).say("inform(food=greek)&inform(area=west)&inform(pricerange=expensive)")
+    assert talk.kinds == ["nomatch", "relax"]
+    relaxed = talk.reply.acts[1].items[0].slot
+    assert talk.say("affirm()").slots[relaxed] == "dontcare"
+    assert talk.reply.results
+
+
+def test_a_name_replaces_a_search_and_a_search_replaces_a_name(restaurant, call):
+    talk = call(restaurant).say("inform(area=centre)", "inform(name=blue caique)&request(phone)")
+    assert talk.acts == "offer(name=Blue Caique)&inform(phone=01632 960540)"
+    assert talk.say("inform(food=spanish)").slots == {"food": "Spanish"}
+
+
+def test_the_chosen_train_is_booked_after_a_recap(embedded, call):
+    talk = call(embedded).say(TRIP, "next()")
+    row = talk.row
+    talk.say("inform(task=book)&inform(passengers=2)&inform(class=first)")
+    assert talk.kinds == ["recap"]
+    state, reply = embedded.respond(talk.state, [{"acts": "affirm()"}], now=talk.now)
+    assert (reply.effect.row, reply.effect.values) == (row, {"passengers": "2", "class": "first"})
+    assert embedded.respond(talk.state, [{"acts": "affirm()"}])[1].effect.key == reply.effect.key
+    with pytest.raises(InputError, match="resolve"):
+        embedded.respond(state, "hello")
+    outcomes = (Done("AB12"), Rejected("It is full."), Unknown("timeout"))
+    done, rejected, unknown = (embedded.resolve(state, outcome)[1].text for outcome in outcomes)
+    assert "AB12" in done
+    assert "It is full." in rejected
+    assert "timeout" not in unknown
+    assert len({done, rejected, unknown}) == 3
+
+
+def test_a_booking_asked_for_first_waits_for_a_train_to_be_accepted(embedded, call):
+    talk = call(embedded).say(f"inform(task=book)&{TRIP}")
+    assert talk.acts.endswith("&confirm(task=book)")
+    assert talk.say("next()").reply.task == "enquire"
+    assert talk.say("affirm()").reply.task == "book"
+
+
+def test_a_new_date_during_a_booking_finds_a_new_train(embedded, call):
+    talk = call(embedded).say(TRIP, "inform(task=book)&inform(passengers=2)&inform(class=first)")
+    talk.say("affirm()&inform(date=2027-03-13)")
+    assert (talk.kinds, talk.row["date"]) == (["offer", "confirm"], "2027-03-13")
+
+
+def test_a_rejected_value_is_asked_for_again(pizza, call):
+    talk = call(pizza).say("inform(size=large)&inform(topping=ham)&inform(quantity=12)", "affirm()")
+    assert talk.acts.endswith("inform(outcome=rejected)&request(quantity)")
+    assert talk.say("inform(quantity=8)").kinds == ["recap"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *("null()", "negate()", "thank()", "", "help()", "request(price)", "deny(task=order)"),
+        *("affirm()&inform(quantity=3)", "affirm()&deny(size=large)", "affirm()&negate()"),
+        *("affirm()&inform(topping=gravel)", "affirm()&restart()", "affirm()&handover()"),
+        *("affirm()&deny(task=order)", "affirm()&repeat()", "affirm()&help()", "affirm()&next()"),
+        {"affirm()": 0.5, "negate()": 0.5},
+        {"affirm()": 0.3},
+    ],
+)
+def test_nothing_but_a_clear_yes_commits(pizza, call, answer):
+    talk = call(pizza).say(ORDER)
+    assert talk.kinds == ["recap"]
+    assert "commit" not in talk.say(answer).kinds
+
+
+def test_a_yes_to_only_some_values_does_not_commit(pizza, call):
+    talk = call(pizza).say(ORDER).say("affirm()", after="recap(size=large,topping=ham)")
+    assert talk.kinds == ["recap"]
+
+
+def test_a_second_yes_does_not_order_twice(pizza, call):
+    talk = call(pizza).say(ORDER, "affirm()")
+    assert talk.kinds[0] == "commit"
+    assert talk.say("affirm()").kinds in (["ask"], ["request"])
+    assert talk.slots == {}

@@ -1,0 +1,31 @@
+import argparse
+import json
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from askback.errors import AskbackError
+
+NAMES = ("speed",)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("name", choices=NAMES)
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the public data")
+    options = parser.parse_args()
+    if not options.data.is_dir():
+        parser.error(
+            f"no data folder {options.data}; docs/benchmarks.md says where to get each set"
+        )
+    benchmark = import_module(f"benchmarks.{options.name.replace('-', '_')}")
+    try:
+        figures = benchmark.measure(options.data.resolve())
+    except (AskbackError, FileNotFoundError) as error:
+        print(f"benchmarks: {error}", file=sys.stderr)
+        sys.exit(2)
+    print(json.dumps(figures, indent=1) if options.json else benchmark.table(figures))
+
+
+main()

@@ -57,16 +57,16 @@ def test_clear_sentences_need_no_confirming():
 
 
 def test_equal_readings_merge_across_hypotheses():
-    found = shares([("to York", 0.3), ("to Leeds", 0.4), ("going to York", 0.2)])
-    assert found["inform(destination=York)"] == pytest.approx(0.5, abs=0.02)
-    assert found["inform(destination=Leeds)"] == pytest.approx(0.4, abs=0.02)
+    found = shares([("to Toledo", 0.3), ("to Burgos", 0.4), ("going to Toledo", 0.2)])
+    assert found["inform(destination=Toledo)"] == pytest.approx(0.5, abs=0.02)
+    assert found["inform(destination=Burgos)"] == pytest.approx(0.4, abs=0.02)
 
 
 def test_a_bare_place_favours_the_empty_slot():
-    found = shares([("York", 1.0)])
-    assert min(found["inform(origin=York)"], found["inform(destination=York)"]) > 0.15
-    assert next(iter(shares([("York", 1.0)], values={"origin": "Leeds"}))) == (
-        "inform(destination=York)"
+    found = shares([("Toledo", 1.0)])
+    assert min(found["inform(origin=Toledo)"], found["inform(destination=Toledo)"]) > 0.15
+    assert next(iter(shares([("Toledo", 1.0)], values={"origin": "Burgos"}))) == (
+        "inform(destination=Toledo)"
     )
 
 
@@ -100,7 +100,9 @@ def test_arrays_that_do_not_fit_are_refused():
             load_decoder(domain, "en", unfit)
 
 
-WORDS = "from to not no yes or York Leeds Oslo , sorry at by after 7 pm tonight first one um book"
+WORDS = (
+    "from to not no yes or Toledo Burgos Oslo , sorry at by after 7 pm tonight first one um book"
+)
 TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(WORDS.split()), max_size=25).map(" ".join)
 AFTER = ["greet()&ask()", "request(colour)", "confirm(task=book)", "request(arrive)", "offer()"]
 

@@ -157,10 +157,17 @@ def _blur_values(
     words[mixed] = marks[mixed] = MIXED
     doubts[mixed] = rng.choice([Doubt.SURE, Doubt.WEAK], len(mixed))
 
+    following = np.roll(words, -1)
+    following[sentences.starts[1:] - 1] = EDGE
     for mark in sorted({mark for mark, _ in decoys.values()}):
         alike = np.array([(word, doubt) for word, (its, doubt) in decoys.items() if its == mark])
         at = decoyed[marks[decoyed] == mark]
-        words[at], doubts[at] = rng.choice(alike, len(at)).T
+        chosen = rng.choice(alike, len(at))
+        if mark > COUNT:  # Where the phrases use the word, as in "first train", it is theirs.
+            theirs = np.flatnonzero((marks == mark) & (tags == 0) & np.isin(words, alike[:, 0]))
+            free = ~np.isin(following[at], following[theirs]) | (following[at] == EDGE)
+            at, chosen = at[free], chosen[free]
+        words[at], doubts[at] = chosen.T
 
 
 @kernel

@@ -71,7 +71,7 @@ def read_sections(language: Language) -> dict[str, dict[str, list[str]]]:
         for key, entry in table.items():
             if isinstance(entry, dict):
                 add(f"{name}.{key}" if name else key, entry)
-            elif key != "keys":
+            elif key not in ("keys", "skip"):
                 sections.setdefault(name, {}).setdefault(key, []).extend(entry)
 
     add("", turns)

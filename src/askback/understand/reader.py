@@ -13,7 +13,6 @@ from askback.numerics.kernel import Doubles
 from askback.understand.decoder import Context
 from askback.understand.labels import LabelReader
 from askback.understand.sentences import (
-    POLARITIES,
     UNKNOWN,
     UNLISTED,
     Mood,
@@ -27,6 +26,7 @@ from askback.understand.values import MAX_READINGS, NEGLIGIBLE, ValueReader
 
 _TYPICAL = 0.6  # The certainty that the tagger takes a weak mention to have.
 _FILLED = math.log(0.3)  # A place that could fill either slot rather fills the empty one.
+_DENIED = math.log(8)  # Callers deny the value that the agent holds, rather than another.
 
 
 @dataclass(frozen=True)
@@ -82,17 +82,24 @@ class StatisticalDecoder:
         """What the spotters and the dialogue say about each tag, before the words around do."""
         slots = self.domain.slots.values()
         unfilled = {s.catalog for s in slots if s.name not in context.values}
+        held = {(item.slot, item.value) for one in context.last_acts for item in one.items}
+        held |= context.values.items()
+        discussed = {slot for slot, value in held if value}
         rows = []
         for unit in units:
             row = [0.0]
             for slot in slots:
                 prior = 0.0 if unit.mark == UNKNOWN and is_listed(slot) else -math.inf
+                denial = 0.0
                 if mention := unit.mentions.get(self.spotter.classes[slot.name]):
                     prior = math.log(max(min(mention.certainty / _TYPICAL, 1.0), 1e-6))
+                    if slot.name in discussed and slot.type != SlotType.TIME:
+                        is_held = any((slot.name, v) in held for v, _ in mention.candidates)
+                        denial = _DENIED if is_held else -_DENIED
                 is_filled = slot.name in context.values and slot.catalog in unfilled
                 if is_filled and slot.type == SlotType.PLACE and not focus:
                     prior += _FILLED
-                row += [prior] * len(POLARITIES)
+                row += (prior, prior + denial, prior)  # In the order of POLARITIES.
             rows.append(row)
         return np.array(rows)
 

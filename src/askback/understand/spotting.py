@@ -53,6 +53,7 @@ class Spotter:
         self._domain, self._language, self._numbers = domain, language, vocabulary.numbers
         self._quantities = QuantityReader(language)
         self._lexicon = load_lexicon(language)
+        self._openers = self._lexicon.bound - self._lexicon.function  # The "new" of "new york".
         lists = language.data("phrases")["lists"]
         self._hesitations = frozenset(map(fold, lists["hesitations"]))
         self._deadlines = frozenset(map(fold, lists["deadlines"]))
@@ -93,7 +94,8 @@ class Spotter:
             tokens = [Token(word, word, pause=False)]
             mentions = self._quantity_spans(tokens, context).get((0, 1), {})
             for mark, spotter in spotters.items():
-                mentions |= {mark: mention for mention in spotter.find(tokens, typed=True)}
+                for mention in spotter.find(tokens, typed=True):
+                    mentions[mark] = mention
             if mentions and word.isalnum():
                 found[self._numbers[word]] = self._spotted(tokens, mentions, context)[1:3]
         return found
@@ -156,7 +158,9 @@ class Spotter:
         if capital or (token.raw.istitle() and doubt == Doubt.UNKNOWN):
             doubt = Doubt.CAPITAL
         tokens = [token]
-        goes_on = units and units[-1].doubt == doubt and not token.pause
+        goes_on = units and not token.pause and not units[-1].mentions
+        if goes_on and units[-1].doubt != doubt:
+            goes_on = doubt != Doubt.COMMON and units[-1].tokens[-1].word in self._openers
         if goes_on and len(units[-1].tokens) < _LONGEST_UNKNOWN:
             tokens = [*units.pop().tokens, token]
         units.append(Unit(UNKNOWN, UNKNOWN, doubt, tokens, [UNKNOWN], {}))

@@ -28,6 +28,7 @@ def find_subjects(domain: Domain, language: str, phrases: Mapping[str, Any]) -> 
         names = [name, *(word for listed in words.values() for word in listed)]
         topic = _topic(names, phrases.get(topics, {}))
         if topic:
+            own = tuple(word for word in own if word not in phrases[topics][topic].get("skip", ()))
             return Subject(name, (*sections, f"{topics}.{topic}"), own)
         return Subject(name, sections, own if own or sections[0] == "task" else (_plain(name),))
 

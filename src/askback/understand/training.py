@@ -15,7 +15,7 @@ from askback.understand.grammar import build_grammar
 from askback.understand.spotting import Spotter
 from askback.understand.tagger import CrfTagger
 
-_SYMBOLS = 1_700_000  # Each sentence is seen once: a fresh one teaches more than a second pass.
+_SYMBOLS = 2_000_000  # Each sentence is seen once: a fresh one teaches more than a second pass.
 _ANY_DAY = Context(datetime(2000, 1, 3, 9, 7))
 
 

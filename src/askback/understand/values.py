@@ -1,7 +1,7 @@
 """From tagged units to the acts that carry values, with a probability for each choice of value."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from askback.acts import Act, Acts, Kind, Window, act
 from askback.domain.domain import Domain
@@ -14,7 +14,7 @@ from askback.understand.sentences import REPAIR, tag_meanings
 from askback.understand.spotting import Unit
 
 MAX_READINGS = 12
-NEGLIGIBLE = 0.002
+NEGLIGIBLE = 0.004
 _PASSED = 0.01  # The weight of an hour that is already over.
 _GRACE = 15  # Minutes for which it does not yet count as over.
 _QUIET = 0.002  # Added to each hour's share of the departures.
@@ -37,7 +37,8 @@ class ValueReader:
         self._meanings, self._classes, self._cues = tag_meanings(domain), classes, cues
         self._either = frozenset(map(fold, language.data("phrases")["lists"]["either"]))
         self._date = next((s for s in domain.slots.values() if s.type == SlotType.DATE), None)
-        self._sources = [task.source for task in domain.tasks.values()]
+        sources: list[Any] = [task.source for task in domain.tasks.values()]
+        self._timetable = next((one for one in sources if hasattr(one, "busy_hours")), None)
 
     def read(
         self, units: Sequence[Unit], tagged: Iterable[tuple[int, int]], context: Context
@@ -100,7 +101,7 @@ class ValueReader:
 
     def _times(self, said: _Said, minute: int) -> Options:
         """Windows in the slot's role, weighted by the clock and by when anything runs."""
-        busy = next((s.busy_hours for s in self._sources if s and hasattr(s, "busy_hours")), None)
+        busy = self._timetable.busy_hours if self._timetable else None
         options = []
         for text, weight in said.options:
             if window := Window.parse(text):

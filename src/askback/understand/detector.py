@@ -13,7 +13,8 @@ from askback.numerics.linear import fit_logistic, log_odds
 from askback.understand.features import N_FEATURES, word_features
 from askback.understand.sentences import Corpus, Sentences
 
-_RATE = 4.0
+_RATE = 2.2
+_SHARPNESS = 1.6  # One gentle pass ranks well, but leaves the scores too timid.
 _SETS = 4
 _SETTLED = 5.5  # Log odds beyond which the other outcome is not worth a reading.
 
@@ -39,7 +40,7 @@ class LogisticDetector:
 
     def detect(self, sentence: Sentences) -> list[tuple[tuple[int, ...], float]]:
         sets: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
-        odds = log_odds(self.weights, word_features(sentence, self.cues))
+        odds = _SHARPNESS * log_odds(self.weights, word_features(sentence, self.cues))
         for label in np.flatnonzero(odds > -_SETTLED).tolist():
             likely = 1 / (1 + math.exp(-odds[label]))
             grown = [((*labels, label), share * likely) for labels, share in sets]

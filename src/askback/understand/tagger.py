@@ -13,7 +13,8 @@ from askback.numerics.trellis import best_paths, forward_backward
 from askback.understand.features import N_FEATURES, unit_features
 from askback.understand.sentences import POLARITIES, Corpus, Sentences
 
-_RATE = 0.45
+_RATE = 0.25
+_SHARPNESS = 1.6  # One gentle pass ranks well, but leaves the scores too timid.
 _PATHS = 5
 
 
@@ -31,6 +32,8 @@ class CrfTagger:
         marked = np.flatnonzero(corpus.sentences.marks)
         starts = np.searchsorted(marked, corpus.sentences.starts).astype(np.int32)
         crf.fit(unit_features(corpus.sentences, cues), corpus.allowed, corpus.tags, starts, _RATE)
+        crf.weights[:] *= _SHARPNESS
+        crf.moves[:] *= _SHARPNESS
         return cls(crf, cues)
 
     @classmethod

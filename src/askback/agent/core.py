@@ -19,6 +19,7 @@ from askback.understand.decoder import Context, Decoder
 from askback.understand.loading import load_decoder
 
 _MAX_READINGS = 24
+_NEGLIGIBLE = 0.001  # Of the best reading's confidence.
 _UNHEARD = Reading((Act(Kind.NULL),))
 
 
@@ -74,9 +75,8 @@ class TrainedAgent:
         said = asides(readings) - {Kind.NEGATE, Kind.NULL, Kind.THANK}
         if said == {Kind.REPEAT} and context is None and not switched:
             return state, self._reply(state, belief.task or next(iter(self.domain.tasks)))
-        return self._say(
-            self._manager.decide(state, readings[:_MAX_READINGS], line, moment, context)
-        )
+        likely = [r for r in readings if r.confidence > _NEGLIGIBLE * readings[0].confidence]
+        return self._say(self._manager.decide(state, likely[:_MAX_READINGS], line, moment, context))
 
     def run(self, effect: Effect) -> Outcome:
         """Call the user's function for an effect. A failure or a delay is the outcome Unknown."""

@@ -1,6 +1,5 @@
 """One live turn: scored acts in, the agent's message out, through the simulator's own kernels."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -40,9 +39,10 @@ class Decision:
 
 def asides(readings: Sequence[Reading]) -> set[Kind]:
     """The kinds of act that most of the list agrees on."""
-    support: Counter[Kind] = Counter()
-    for reading in readings:
-        support.update(dict.fromkeys({act.kind for act in reading.acts}, reading.confidence))
+    support: dict[Kind, float] = {}
+    for acts, confidence in readings:
+        for kind in {act.kind for act in acts}:
+            support[kind] = support.get(kind, 0.0) + confidence
     needed = max(_LIKELY * sum(reading.confidence for reading in readings), 0.3)
     return {kind for kind, confidence in support.items() if confidence > needed}
 
@@ -134,9 +134,7 @@ class Manager:
         self._tracker(sheet.calls, sheet.slots, heard)
         posteriors = zip(readings, heard["posterior"][0].tolist(), strict=False)
         ranked = sorted((r._replace(confidence=p) for r, p in posteriors), key=lambda r: -r[1])
-        kinds = (Kind.INFORM, Kind.DENY, Kind.CHECK)
-        spoken_of = {item.slot for item in _items(readings, *kinds)} & sheet.place.keys()
-        refused = self._history.refuse_unusable(sheet, sorted(spoken_of))
+        refused = self._history.refuse(sheet, self._unusable(sheet, readings))
         given = {item.slot for item in _items(ranked[:1], Kind.INFORM)}
         self._history.follow_changes(sheet, before, given)
         if dropped:
@@ -144,6 +142,15 @@ class Manager:
         note_progress(sheet.calls, sheet.slots, heard, self._layout.rules)
         self._history.leave_named_row(sheet)
         return refused, tuple(ranked)
+
+    def _unusable(self, sheet: Sheet, readings: Sequence[Reading]) -> dict[str, set[str]]:
+        """The values just heard, or held since before the data changed, that cannot be used."""
+        heard = dict.fromkeys(_items(readings, Kind.INFORM, Kind.DENY, Kind.CHECK))
+        unusable: dict[str, set[str]] = {}
+        for name, value in dict.fromkeys([*heard, *sheet.held().items()]):
+            if value and name in sheet.place and not self._domain.canonical(name, value):
+                unusable.setdefault(name, set()).add(value)
+        return unusable
 
     def _consult(self, sheet: Sheet, now: datetime) -> Found | None:
         """Tell the policy what the data says to the values held."""

@@ -8,6 +8,7 @@ imports this module. Keep the constants that kernels read in such files.
 import hashlib
 import math
 import os
+import struct
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -56,6 +57,13 @@ def record(**fields: Any) -> np.dtype[np.void]:
 def copies(blank: Records, *shape: int) -> Records:
     """An array filled with one record. NumPy would copy it field by field, far more slowly."""
     return np.frombuffer(bytearray(blank.tobytes()) * math.prod(shape), blank.dtype).reshape(shape)
+
+
+def packer(kind: np.dtype[np.void]) -> struct.Struct:
+    """Reads and writes a whole record as a flat tuple, many times faster than NumPy does."""
+    codes = (f"{math.prod(kind[name].shape)}{kind[name].base.char}" for name in kind.names or ())
+    unpadded = "".join(codes)
+    return struct.Struct(f"{unpadded}{kind.itemsize - struct.calcsize(unpadded)}x")
 
 
 def is_compiled() -> bool:

@@ -51,9 +51,10 @@ def rank(slot: Record, turn: int) -> None:
 
 
 @kernel
-def rank_again(slots: Records, s: int, turn: int) -> None:
-    """`rank` for a slot of a live call, after its probabilities were changed from Python."""
-    rank(slots[0, s], turn)
+def rank_again(slots: Records, turn: int) -> None:
+    """`rank` for a live call, after its probabilities were changed from Python."""
+    for s in range(slots.shape[1]):
+        rank(slots[0, s], turn)
 
 
 @subkernel

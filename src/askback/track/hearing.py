@@ -8,7 +8,7 @@ from askback.acts import DONTCARE, TASK, Act, Acts, Kind, Reading
 from askback.domain.domain import Domain
 from askback.domain.model import SlotType
 from askback.errors import InputError
-from askback.numerics.kernel import Records
+from askback.numerics.kernel import Records, packer
 from askback.track.records import (
     FIRST,
     LAST,
@@ -23,6 +23,7 @@ from askback.track.records import (
 )
 from askback.track.sheet import Sheet
 
+_READING = packer(READING)
 _PLAIN = {
     Kind.AFFIRM: (Said.AFFIRM, 0, 0),
     Kind.NEGATE: (Said.NEGATE, 0, 0),
@@ -58,19 +59,18 @@ _MOVES = {
 
 def heard_records(sheet: Sheet, domain: Domain, readings: Sequence[Reading]) -> Records:
     """A batch of one N-best list. No readings is silence."""
-    heard = np.zeros((1, max(len(readings), 1)), READING)
-    kinds, slots, values = heard["kind"][0], heard["slot"][0], heard["value"][0]
-    for r, reading in enumerate(readings):
-        found = (item for act in reading.acts for item in _items(sheet, domain, act))
-        items = list(dict.fromkeys(found))
+    distinct = dict.fromkeys(act for reading in readings for act in reading.acts)
+    coded = {act: list(_items(sheet, domain, act)) for act in distinct}
+    packed = bytearray()
+    for acts, confidence in readings or [Reading((), 0.0)]:
+        items = list(dict.fromkeys([item for act in acts for item in coded[act]]))
         if len(items) > MAX_ITEMS:
             raise InputError(f"a turn holds at most {MAX_ITEMS} values and other acts")
-        if items:
-            kinds[r, : len(items)], slots[r, : len(items)], values[r, : len(items)] = zip(
-                *items, strict=True
-            )
-        heard["confidence"][0, r], heard["count"][0, r] = reading.confidence, len(items)
-    return heard
+        kinds, slots, values = zip(*items, strict=True) if items else ((), (), ())
+        blank = (0,) * (MAX_ITEMS - len(items))
+        fields = (*values, *blank, *kinds, *blank, *slots, *blank)
+        packed += _READING.pack(confidence, 0.0, *fields, len(items))
+    return np.frombuffer(packed, READING)[None]
 
 
 def _items(sheet: Sheet, domain: Domain, act: Act) -> Iterator[tuple[Said, int, int]]:

@@ -34,14 +34,13 @@ class History:
         sheet.clear([TASK, *self._domain.tasks[task].slots])
         sheet.call["accepted"] = False
 
-    def refuse_unusable(self, sheet: Sheet, spoken_of: Iterable[str]) -> dict[str, str]:
+    def refuse(self, sheet: Sheet, unusable: Mapping[str, set[str]]) -> dict[str, str]:
         """Take values that the data lacks out of the belief. Return those that were believed."""
         refused = {}
-        for name in spoken_of:
+        for name, values in unusable.items():
             slot = sheet.read(name)
-            unusable = {v for v, _ in slot.values if not self._domain.canonical(name, v)}
-            if slot.held is None or slot.held not in unusable:
-                sheet.rule_out(name, unusable)
+            if slot.held is None or slot.held not in values:
+                sheet.rule_out(name, values)
             else:
                 refused[name] = slot.held
                 emptied = SlotBelief(other=1.0, unsaid=0.0, answered=slot.answered)
@@ -53,6 +52,7 @@ class History:
         """Drop older values that the new ones outdate. `given` are the slots of this turn."""
         self._settle_roles(sheet, self._ends, lambda value: value)
         self._settle_roles(sheet, self._times, lambda value: value.strip("."))
+        sheet.rank()
         held = sheet.held()
         changed = {name for name in given if name in held and held[name] != before.get(name)}
         if not changed:
@@ -85,12 +85,11 @@ class History:
     @staticmethod
     def _settle_roles(sheet: Sheet, pair: list[str], words: Callable[[str], str]) -> None:
         """Words heard in either of two roles leave one role once they are sure of the other."""
-        for settled, name in permutations(pair, 2):
-            sure, doubtful = sheet.read(settled), sheet.read(name)
+        for (_, sure), (name, doubtful) in permutations([(n, sheet.read(n)) for n in pair], 2):
             if sure.held is not None and sure.values[0][1] > _SETTLED:
                 taken = words(sure.held)
-                shared = {v for v, p in doubtful.values if words(v) == taken and p < _SHARED}
-                sheet.rule_out(name, shared)
+                if shared := {v for v, p in doubtful.values if p < _SHARED and words(v) == taken}:
+                    sheet.rule_out(name, shared)
 
     def _clashes(
         self, held: Mapping[str, str], before: Mapping[str, str], changed: set[str]

@@ -5,17 +5,20 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from askback.acts import DONTCARE
-from askback.numerics.kernel import Records, copies
+from askback.numerics.kernel import Records, copies, packer
 from askback.track.belief import Belief, SlotBelief
 from askback.track.candidates import rank_again
 from askback.track.layout import MAX_FIELDS, Layout
 from askback.track.records import BLANK_CALL, BLANK_SLOT, CANDIDATES, NONE, SLOT, Move
 
 # What outlasts a turn. The rest of a CALL is worked out again in each.
-_COUNTERS = (
+_COUNTERS = {
     *("turn", "step", "noise", "doubt", "expected", "repeats", "stalled", "silences", "byes"),
     *("told", "offered", "accepted"),
-)
+}
+_BLANK_CALL = dict(zip(BLANK_CALL.dtype.names or (), BLANK_CALL.item(), strict=True))
+_SLOT = packer(SLOT)
+_BLANK_SLOT = _SLOT.unpack(BLANK_SLOT.tobytes())
 _PADDING = ((None, 0.0),) * CANDIDATES
 _UNSPOKEN = SlotBelief()
 
@@ -31,21 +34,24 @@ class Sheet:
         self.calls: Records = copies(BLANK_CALL, 1)
         self.slots: Records = copies(BLANK_SLOT, 1, len(layout.slots))
         self.call, self.row = self.calls[0], self.slots[0]
-        for name in _COUNTERS:
-            self.call[name] = belief.counters.get(name, 0)
-        self.call["wants"] = (1 << len(belief.wants)) - 1
-        self.call["task"] = layout.tasks.index(belief.task) if belief.task in layout.tasks else 0
+        self._bytes = self.slots.view(np.uint8).data
+        call = _BLANK_CALL | {
+            name: belief.counters[name] for name in _COUNTERS & belief.counters.keys()
+        }
+        call["wants"] = (1 << len(belief.wants)) - 1
+        call["task"] = layout.tasks.index(belief.task) if belief.task in layout.tasks else 0
+        self.calls[0] = tuple(call.values())
         self.note_move(Move[belief.move], belief.subject)
         for name, slot in belief.slots.items():
             if name in self.place:
                 self.write(name, slot)
 
     def belief(self) -> Belief:
-        call = dict(zip(self.calls.dtype.names, self.call.item(), strict=True))
+        call = dict(zip(_BLANK_CALL, self.call.item(), strict=True))
         slots = {name: self.read(name) for name in self.layout.slots}
         return Belief(
-            {name: slot for name, slot in slots.items() if slot != _UNSPOKEN},
-            {name: call[name] for name in _COUNTERS},
+            {name: slot for name, slot in slots.items() if slot is not _UNSPOKEN},
+            {name: call[name] for name in _BLANK_CALL if name in _COUNTERS},
             self.move.name,
             self.subject,
             self.task,
@@ -72,17 +78,20 @@ class Sheet:
         return {name: self._values[number] for name, number in numbers if number != NONE}
 
     def read(self, name: str) -> SlotBelief:
-        numbers, probs, other, unsaid, *rest = self.row[self.place[name]].item()
-        listed = zip(numbers.tolist(), probs.tolist(), strict=True)
-        values = tuple((self._values[number], p) for number, p in listed if number != NONE)
-        named = [None if number == NONE else self._values[number] for number in rest[:4]]
-        return SlotBelief._make((values, other, unsaid, *named, *rest[4:-2]))
+        fields = _SLOT.unpack_from(self._bytes, self.place[name] * SLOT.itemsize)
+        if fields == _BLANK_SLOT:
+            return _UNSPOKEN
+        names, rest = self._values, fields[2 * CANDIDATES :]
+        listed = zip(fields[:CANDIDATES], fields[CANDIDATES:], strict=False)
+        values = tuple([(names[number], p) for number, p in listed if number != NONE])
+        named = [None if number == NONE else names[number] for number in rest[2:6]]
+        return SlotBelief._make((values, *rest[:2], *named, *rest[6:-2]))
 
     def write(self, name: str, slot: SlotBelief) -> None:
         values, probs = zip(*(*slot.values, *_PADDING)[:CANDIDATES], strict=True)
-        numbers, named = list(map(self.number, values)), map(self.number, slot[3:7])
-        fields = (numbers, probs, slot.other, slot.unsaid, *named, *slot[7:], False, False)
-        self.row[self.place[name]] = np.array(fields, SLOT)
+        numbers, named = map(self.number, values), map(self.number, slot[3:7])
+        fields = (*numbers, *probs, slot.other, slot.unsaid, *named, *slot[7:], False, False)
+        _SLOT.pack_into(self._bytes, self.place[name] * SLOT.itemsize, *fields)
 
     def clear(self, names: Iterable[str]) -> None:
         """Forget what was said of these slots; an answer that rested on them no longer stands."""
@@ -90,15 +99,16 @@ class Sheet:
             self.write(name, SlotBelief(answered=self.read(name).answered))
 
     def rule_out(self, name: str, values: Collection[str]) -> None:
-        """Condition the slot on its having none of these values."""
-        if values:
-            slot, s = self.read(name), self.place[name]
-            kept = [(value, p) for value, p in slot.values if value not in values]
-            total = sum(p for _, p in kept) + slot.other + slot.unsaid
-            scaled = tuple((value, p / total) for value, p in kept)
-            other, unsaid = slot.other / total, slot.unsaid / total
-            self.write(name, slot._replace(values=scaled, other=other, unsaid=unsaid))
-            rank_again(self.slots, s, int(self.call["turn"]) + 1)
+        """Condition the slot on its having none of these values. `rank` must follow."""
+        slot = self.read(name)
+        kept = [(value, p) for value, p in slot.values if value not in values]
+        total = sum(p for _, p in kept) + slot.other + slot.unsaid
+        scaled = tuple((value, p / total) for value, p in kept)
+        other, unsaid = slot.other / total, slot.unsaid / total
+        self.write(name, slot._replace(values=scaled, other=other, unsaid=unsaid))
+
+    def rank(self) -> None:
+        rank_again(self.slots, int(self.call["turn"]) + 1)
 
     def number(self, value: str | None) -> int:
         if value is None:

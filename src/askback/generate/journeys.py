@@ -117,8 +117,10 @@ def _call(phrases: Phrases, message: Message, row: Row, end: str, values: dict[s
 def _time(phrases: Phrases, message: Message, row: Row, field: str) -> str:
     variant = "estimated" if row.get("estimated") else None
     time = phrases.part("at", variant, time=phrases.cell(field, row, message))
+    if field == "departs" or "arrival_date" not in row:
+        return time
     start, end = (read_date(row.get(key, "")) for key in ("date", "arrival_date"))
-    if field == "departs" or not start or not end or start == end:
+    if not start or not end or start == end:
         return time
     variant = "next" if (end - start).days == 1 else None
     return phrases.part("later_day", variant, time=time, day=phrases.day(str(end), message))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from askback.acts import DONTCARE, TASK, Kind, Window
@@ -39,6 +40,12 @@ class Phrases:
         self._labels = {
             name: self._make_label(name, fields.get(name, {})) for name in (*fields, *domain.slots)
         }
+        # These pieces recur from turn to turn, and none depends on data that may change.
+        self.clock = lru_cache(maxsize=2048)(self._clock)
+        self._day = lru_cache(maxsize=512)(self._word_day)
+        self._window = lru_cache(maxsize=512)(self._word_window)
+        self._item = lru_cache(maxsize=1024)(self._word_item)
+        self._layout = lru_cache(maxsize=256)(self._lay_out)
 
     def sentence(
         self, message: Message, key: str, /, *variants: str | None, about: str = "", **values: str
@@ -107,21 +114,14 @@ class Phrases:
             return entry.say(self.language) if entry else value
         if kind is SlotType.DATE:
             return self.day(value, message)
-        if kind is SlotType.TIME and (window := Window.parse(value)):
-            return self.sayer.window(window.in_role(self.domain.slots[slot].role))
-        return value
+        return self._window(slot, value) if kind is SlotType.TIME else value
 
     def day(self, text: str, message: Message) -> str:
-        day = read_date(text)
-        return self.sayer.date(day, message.now.date()) if day else text
+        return self._day(text, message.now.date())
 
     def bare_day(self, text: str, today: date | None = None) -> str:
         day = read_date(text)
         return self.sayer.bare_date(day, today) if day else text
-
-    def clock(self, text: str) -> str:
-        window = Window.parse(text)
-        return text if window is None or window.start is None else self.sayer.time(window.start)
 
     def cell(self, name: str, row: Mapping[str, Any], message: Message) -> str:
         """A row's value. Only a timetable's are reworded: a table's cells are the user's text."""
@@ -156,35 +156,18 @@ class Phrases:
 
     def item(self, slot: str, value: str | None, message: Message, form: str = "item") -> str:
         """A value with enough around it to show its slot: "from Leeds", "Thai food"."""
-        label = self.label(slot)
         if value is None:
-            return label.text
-        if value == DONTCARE:
-            return self.part(f"{form}_dontcare", *label.variants, slot=label.text)
-        said, name = self.value(slot, value, message), label.text
-        variants = (f"={name}:{said}", *label.variants)
-        if slot == TASK:
-            variants = (TASK,)
-        elif label.type in (SlotType.CHOICE, None) and (truth := self.truth(value)):
-            variants = (f"{truth}_adjective" if label.is_adjective else truth,)
-        elif label.type is SlotType.NUMBER and label.singular:
-            variants, name = ("counted",), label.singular if value == "1" else name
-        elif label.type is SlotType.CHOICE and name.casefold() in said.casefold().split():
-            variants = ("whole",)  # Not "first class class".
-        return self.part(form, *variants, slot=name, value=said)
+            return self.label(slot).text
+        said = "" if value == DONTCARE else self.value(slot, value, message)
+        return self._item(slot, value, said, form)
 
     def items(self, items: Iterable[tuple[str, str | None]], message: Message) -> str:
         """Values in a row: "from Leeds to York tomorrow, 2 passengers"."""
-        ordered = self._in_order(items)
-        roles = ["", *(self._role(slot) for slot, _ in ordered), ""]
-        text = ""
-        for position, (slot, value) in enumerate(ordered):
-            before, role, after = roles[position : position + 3]
-            runs_on = (before, role) in _RUN_ON
-            # Some wordings change beside a neighbour: "desde Soria", but "de Soria a Madrid".
-            is_joined = runs_on or (role, after) == (Role.ORIGIN, Role.DESTINATION)
-            if is_joined and value and value != DONTCARE and self.prompts.has_part("joined", role):
-                said = self.part("joined", role, value=self.value(slot, value, message))
+        given, text = list(items), ""
+        for position, runs_on, joined in self._layout(*[slot for slot, _ in given]):
+            slot, value = given[position]
+            if joined and value and value != DONTCARE:
+                said = self.part("joined", joined, value=self.value(slot, value, message))
             else:
                 said = self.item(slot, value, message)
             text += (" " if runs_on else ", " if text else "") + said
@@ -215,8 +198,48 @@ class Phrases:
         known = self.domain.slots.get(slot)
         return (known.role or known.type) if known else slot
 
-    def _in_order(self, items: Iterable[tuple[str, str | None]]) -> list[tuple[str, str | None]]:
-        return sorted(items, key=lambda item: _ORDER.get(self._role(item[0]), len(_ORDER)))
+    def _lay_out(self, *slots: str) -> list[tuple[int, bool, str | None]]:
+        """In spoken order: each slot's position, whether it runs on, and any joined wording."""
+        order = sorted(
+            range(len(slots)), key=lambda at: _ORDER.get(self._role(slots[at]), len(_ORDER))
+        )
+        roles = ["", *(self._role(slots[at]) for at in order), ""]
+        layout = []
+        for position, before, role, after in zip(order, roles, roles[1:], roles[2:], strict=False):
+            runs_on = (before, role) in _RUN_ON
+            # Some wordings change beside a neighbour: "desde Soria", but "de Soria a Madrid".
+            is_joined = runs_on or (role, after) == (Role.ORIGIN, Role.DESTINATION)
+            joined = role if is_joined and self.prompts.has_part("joined", role) else None
+            layout.append((position, runs_on, joined))
+        return layout
+
+    def _word_item(self, slot: str, value: str, said: str, form: str) -> str:
+        label = self.label(slot)
+        if value == DONTCARE:
+            return self.part(f"{form}_dontcare", *label.variants, slot=label.text)
+        name = label.text
+        variants = (f"={name}:{said}", *label.variants)
+        if slot == TASK:
+            variants = (TASK,)
+        elif label.type in (SlotType.CHOICE, None) and (truth := self.truth(value)):
+            variants = (f"{truth}_adjective" if label.is_adjective else truth,)
+        elif label.type is SlotType.NUMBER and label.singular:
+            variants, name = ("counted",), label.singular if value == "1" else name
+        elif label.type is SlotType.CHOICE and name.casefold() in said.casefold().split():
+            variants = ("whole",)  # Not "first class class".
+        return self.part(form, *variants, slot=name, value=said)
+
+    def _word_day(self, text: str, today: date) -> str:
+        day = read_date(text)
+        return self.sayer.date(day, today) if day else text
+
+    def _word_window(self, slot: str, text: str) -> str:
+        window = Window.parse(text)
+        return self.sayer.window(window.in_role(self.domain.slots[slot].role)) if window else text
+
+    def _clock(self, text: str) -> str:
+        window = Window.parse(text)
+        return text if window is None or window.start is None else self.sayer.time(window.start)
 
     def _make_label(self, name: str, field_words: Words) -> Label:
         slot = self.domain.slots.get(name)

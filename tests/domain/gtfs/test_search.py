@@ -191,3 +191,9 @@ RULES = "fare_id,route_id,origin_id,destination_id,contains_id"
 def test_fares(make, fares, rules, destination, price):
     timetable = make(*CHANGE, fare_attributes=[FARES, *fares], fare_rules=[RULES, *rules])
     assert best(ask(timetable, destination=destination)).get("price") == price
+
+
+def test_a_row_is_built_once(make):
+    rows = ask(make(*THREE)).rows
+    assert rows[1] is rows[-1]
+    assert [row["departs"] for row in rows[1:]] == ["11:00"]

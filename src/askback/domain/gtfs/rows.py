@@ -14,10 +14,11 @@ _NOT_STEP_FREE = 2
 
 
 class Rows(Sequence[Row]):
-    """Describes a journey only when it is asked for."""
+    """Describes a journey only when it is asked for, and only once."""
 
     def __init__(self, index: Index, journeys: Sequence[Journey]) -> None:
         self._index, self._journeys = index, journeys
+        self._described: list[Row | None] = [None] * len(journeys)
 
     def __len__(self) -> int:
         return len(self._journeys)
@@ -29,7 +30,10 @@ class Rows(Sequence[Row]):
     def __getitem__(self, position: int | slice) -> Row | Sequence[Row]:
         if isinstance(position, slice):
             return Rows(self._index, self._journeys[position])
-        return _describe(self._index, self._journeys[position].rides)
+        row = self._described[position]
+        if row is None:
+            row = self._described[position] = _describe(self._index, self._journeys[position].rides)
+        return row
 
 
 def _describe(index: Index, rides: Sequence[Ride]) -> dict[str, Any]:

@@ -1,15 +1,16 @@
 """Answer one enquiry: choose among a day's journeys, or explain why there is none."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import islice
+from typing import NamedTuple
 
 from askback.acts import DONTCARE
 from askback.acts.window import Window
 from askback.domain.gtfs.days import each_day
 from askback.domain.gtfs.index import Index
-from askback.domain.gtfs.planner import Journey, Planner, Query
+from askback.domain.gtfs.network import Query
+from askback.domain.gtfs.planner import Journey, Planner
 from askback.domain.gtfs.rows import Rows
 from askback.domain.source import Found, Gap
 
@@ -17,8 +18,7 @@ _DAWN = 5 * 60  # Before this, yesterday's service is the tail of last night.
 _DAYS_TO_TRY = 4  # A possible day fails only if its journeys have left or the clocks change.
 
 
-@dataclass(frozen=True, slots=True)
-class Enquiry:
+class Enquiry(NamedTuple):
     queries: Sequence[Query]  # The named stops, then their towns if that is more.
     day: int  # Ordinals.
     today: int
@@ -43,9 +43,10 @@ class Searcher:
         self._index, self._planner = index, Planner(index)
         self.first: int = index.epoch + index.summary["first"]
         self.last: int = index.epoch + index.summary["last"]
+        self.covers = str(date.fromordinal(self.first)), str(date.fromordinal(self.last))
         self._numbered = bool(index.summary["numbers"])
 
-    def answer(self, enquiry: Enquiry) -> Found:
+    def answer(self, enquiry: Enquiry, assumed: Mapping[str, str]) -> Found:
         journeys = self._journeys(enquiry)
         listed = self._listed(journeys, enquiry)
         inside = [at for at, journey in enumerate(listed) if enquiry.meets(journey)]
@@ -57,12 +58,12 @@ class Searcher:
         if not inside:
             gap, relaxations = self._explain(enquiry, bool(journeys), bool(listed))
             nearest = _nearest(listed, enquiry)
-            return Found(rows, best=nearest, opening=opening, gap=gap, relaxations=relaxations)
+            return Found(rows, range(0), nearest, opening, assumed, gap, relaxations, self.covers)
         matching = range(inside[0], inside[0] + len(inside))
         best = matching[0]
         if enquiry.wants_latest:
             best = max(matching, key=lambda at: listed[at].departs // 60)
-        return Found(rows, matching, best, opening)
+        return Found(rows, matching, best, opening, assumed, covers=self.covers)
 
     def _journeys(self, enquiry: Enquiry) -> list[Journey]:
         """The day's journeys of the simplest kind that meets the enquiry, or else of every kind."""
@@ -114,7 +115,7 @@ class Searcher:
         relaxations = {}
         if enquiry.queries[0].route is not None:
             queries = [query._replace(route=None) for query in enquiry.queries]
-            if self._finds(replace(enquiry, queries=queries)):
+            if self._finds(enquiry._replace(queries=queries)):
                 relaxations["route"] = {"route": DONTCARE}
         if remains:
             return Gap.NO_ROWS, self._wider_windows(enquiry) | relaxations
@@ -132,14 +133,16 @@ class Searcher:
         return Gap.NO_ROWS if relaxations else Gap.NOT_CONNECTED, relaxations
 
     def _wider_windows(self, enquiry: Enquiry) -> dict[str, dict[str, str]]:
-        without = {"depart": replace(enquiry, depart=None), "arrive": replace(enquiry, arrive=None)}
+        without = {"depart": enquiry._replace(depart=None), "arrive": enquiry._replace(arrive=None)}
         enough = {slot: {slot: DONTCARE} for slot in without if self._finds(without[slot])}
         return enough or {"depart": {"depart": DONTCARE, "arrive": DONTCARE}}
 
     def _next_day(self, enquiry: Enquiry) -> date | None:
         def finds(day: int) -> bool:
-            return self._finds(replace(enquiry, day=day, depart=None, arrive=None))
+            return self._finds(enquiry._replace(day=day, depart=None, arrive=None))
 
+        if not any(map(self._planner.joins, enquiry.queries)):
+            return None
         start, epoch = max(enquiry.day + 1, enquiry.today, self.first), self._index.epoch
         if finds(start):  # Usually so, and cheaper than working out every day.
             return date.fromordinal(start)

@@ -2,8 +2,8 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -11,8 +11,8 @@ from askback.acts import DONTCARE
 from askback.acts.window import Window
 from askback.domain.catalog import Entry
 from askback.domain.gtfs.index import Index, open_index
+from askback.domain.gtfs.network import Query, Stops
 from askback.domain.gtfs.places import Place
-from askback.domain.gtfs.planner import Query, Stops
 from askback.domain.gtfs.search import Enquiry, Searcher
 from askback.domain.source import Found, Gap
 
@@ -34,10 +34,7 @@ class Timetable:
         self.name: str = summary["name"]
         self.language: str | None = summary["language"]
         self.vehicle: str = summary["vehicle"]
-        self.covers: tuple[str, str] = (
-            date.fromordinal(self._searcher.first).isoformat(),
-            date.fromordinal(self._searcher.last).isoformat(),
-        )
+        self.covers: tuple[str, str] = self._searcher.covers
         self.fields: tuple[str, ...] = tuple(summary["fields"])
         self.slots: tuple[str, ...] = ("route",) if summary["numbers"] else ()
         self.busy_hours: tuple[float, ...] = tuple(summary["busy_hours"])
@@ -67,7 +64,7 @@ class Timetable:
         if not enquiry.queries:
             return Found(gap=Gap.SAME_PLACE, covers=self.covers)
         assumed = {} if "date" in given else {"date": date.fromordinal(enquiry.day).isoformat()}
-        return replace(self._searcher.answer(enquiry), assumed=assumed, covers=self.covers)
+        return self._searcher.answer(enquiry, assumed)
 
     def sample(self, count: int, seed: int) -> list[dict[str, str]]:
         generator, index = random.Random(seed), self._index
@@ -102,21 +99,27 @@ class Timetable:
         zone = ZoneInfo(self._index.stops[origin.stops[0]].timezone)
         today = datetime.fromtimestamp(instant, zone).toordinal()
         day = date.fromisoformat(given["date"]).toordinal() if "date" in given else today
-        depart, arrive = _window(given, "depart"), _window(given, "arrive")
+        depart, arrive = (
+            _window(given.get("depart"), "depart"),
+            _window(given.get("arrive"), "arrive"),
+        )
         return Enquiry(list(dict.fromkeys(queries)), day, today, instant, depart, arrive)
 
 
 def _apart(origin: Stops, destination: Stops) -> tuple[Stops, Stops]:
     """Between a town and one of its stations, the town means its other stations."""
+    if set(origin).isdisjoint(destination):
+        return origin, destination
     if len(origin) > len(destination):
         return tuple(stop for stop in origin if stop not in destination), destination
     return origin, tuple(stop for stop in destination if stop not in origin)
 
 
-def _window(given: Mapping[str, str], role: str) -> Window | None:
-    if role not in given:
+@lru_cache(maxsize=1024)
+def _window(text: str | None, role: str) -> Window | None:
+    if text is None:
         return None
-    window = Window.parse(given[role])
+    window = Window.parse(text)
     if window is None:
-        raise ValueError(given[role])
+        raise ValueError(text)
     return window.in_role(role)

@@ -150,3 +150,24 @@ def test_any_words_give_well_formed_mentions(code, data, now):
 
 
 PHRASES = {code: [text for of, text, _ in cases() if of == code] for code in READERS}
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "minutes"),
+    [
+        ("en", "right now", 0),
+        ("en", "in half an hour", 30),
+        ("en", "in ten minutes", 10),
+        ("es", "ahora mismo", 0),
+        ("es", "dentro de dos horas", 120),
+    ],
+)
+def test_remembered_phrases_follow_the_clock(code, text, minutes):
+    for minute in (0, 1, 17):
+        [mention] = find(code, text, "time", NOW.replace(minute=minute))
+        assert Window.parse(mention.candidates[0][0]).start == 9 * 60 + minute + minutes
+
+
+def test_remembered_nights_follow_the_clock():
+    days = [find("en", "tonight at one", "time", NOW.replace(hour=h))[0].day for h in (0, 22)]
+    assert days == ["2027-03-10", "2027-03-11"]

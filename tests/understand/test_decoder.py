@@ -117,3 +117,13 @@ def test_any_words_give_distinct_ranked_readings(texts, after):
     assert confidences == sorted(confidences, reverse=True)
     assert sum(confidences) <= 0.3 * len(texts)
     assert all(parse_acts(format_acts(reading.acts)) == reading.acts for reading in readings)
+
+
+@settings(derandomize=True, deadline=None, max_examples=100)
+@given(st.lists(st.sampled_from(["Toledo", "Burgos", "Oslo", "Toleda", "7 pm"]), min_size=2))
+def test_hypotheses_that_share_work_read_as_they_do_alone(values):
+    context = {"values": {"origin": "Burgos"}}
+    hypotheses = [(f"not from {value}", 1 / len(values)) for value in values]
+    alone = [shares([one], **context) for one in hypotheses]
+    for acts, share in shares(hypotheses, **context).items():
+        assert share == pytest.approx(sum(one.get(acts, 0) for one in alone))

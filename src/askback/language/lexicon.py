@@ -11,6 +11,7 @@ from askback.language.tokens import Token, tokenize
 Classes = dict[str, Any]  # Each class of a phrase, with its value there, if it has one.
 
 _DAYS = 39  # Days run past 31, so that "April 32nd" can be called impossible.
+_BLANK, _CAPITAL = Token("", "", pause=False), Token("", "X", pause=False)
 _BEFORE_HOUR = frozenset(
     {"at", "about", "after", "before", "between", "and", "until", "to", "past", "half_past", "for"}
 )
@@ -51,6 +52,22 @@ class Lexicon:
         self._phrases: dict[str, list[tuple[list[str], Classes]]] = {}
         for words in sorted(phrases, key=len, reverse=True):
             self._phrases.setdefault(words[0], []).append((list(words), phrases[words]))
+        self._vocabulary = self._numerals.vocabulary.union(*phrases)
+
+    def stretches(self, tokens: Sequence[Token]) -> Iterator[tuple[int, tuple[Token, ...]]]:
+        """Each run of the lexicon's words, with its offset. It scans alone as it does in place.
+
+        Blank tokens stand for the words around it, and keep only what `scan` looks at.
+        """
+        vocabulary, start = self._vocabulary, 0
+        for end, (word, raw, pause) in enumerate(tokens):
+            if word not in vocabulary and not word[:1].isdigit():
+                if start < end:
+                    after = _CAPITAL if raw.istitle() and not pause else _BLANK
+                    yield _stretch(start, (*tokens[start:end], after))
+                start = end + 1
+        if start < len(tokens):
+            yield _stretch(start, tuple(tokens[start:]))
 
     def scan(self, tokens: Sequence[Token]) -> list[Lexeme]:
         """The longest known phrase or numeral at each place, without overlaps."""
@@ -100,6 +117,10 @@ def neighbours(lexemes: Sequence[Lexeme], first: int, last: int) -> tuple[Classe
         if following.start == lexemes[last].end and not following.pause:
             after = following.classes
     return before, after
+
+
+def _stretch(start: int, run: tuple[Token, ...]) -> tuple[int, tuple[Token, ...]]:
+    return (start - 1, (_BLANK, *run)) if start else (0, run)
 
 
 def _in_name(tokens: Sequence[Token], start: int, end: int) -> bool:

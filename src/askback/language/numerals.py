@@ -26,6 +26,7 @@ class Numerals:
         self._multipliers = frozenset(map(fold, data["multipliers"]))
         self._joiner = fold(data["joiner"])
         self._joins_after = frozenset(data["joins_after"])
+        self.vocabulary = {*self.words, *map(fold, self.suffixes), self._joiner}
 
     def read(self, tokens: Sequence[Token], start: int) -> tuple[int, Numeral | None]:
         """Where the numeral at `start` ends, and its value; None for such as "5:30"."""

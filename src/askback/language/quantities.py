@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from askback.language.chart import GRAMMAR, Chart
@@ -9,7 +10,7 @@ from askback.language.dates import Day, cardinal_day
 from askback.language.faces import WEAK
 from askback.language.language import Language
 from askback.language.lexicon import Classes, Lexeme, Lexicon, neighbours
-from askback.language.times import PRESENT, Time, settle, within
+from askback.language.times import FROM_NOW, PRESENT, Time, rough_clock, settle, within
 from askback.language.tokens import Mention, Token
 
 _SURE = 0.5  # A date this certain keeps its words from being read as a time.
@@ -17,6 +18,7 @@ _UNITS = frozenset({"counted", "minute_unit", "hour_unit", "day_unit"})
 _LINKS = frozenset({"at", "about", "on", "of", "the", "day_cue", "filler", "for"})
 _NEGLIGIBLE = 0.005  # Of the likeliest reading's weight.
 _MAX_LINKS = 4  # Between a part of the day and its hour.
+_LONGEST_KEPT = 400  # Characters of a sentence whose stretches are remembered.
 
 
 class _Found(NamedTuple):
@@ -25,18 +27,46 @@ class _Found(NamedTuple):
     value: Any
 
 
+class _Stretch(NamedTuple):
+    mentions: Sequence[Mention]
+    n_times: int
+    says_now: bool  # A plain "now", which gives way to any other time in the sentence.
+    from_now: bool  # It may read otherwise a minute later.
+
+
 class QuantityReader:
     def __init__(self, language: Language) -> None:
         self._lexicon = Lexicon(language)
+        self._read_kept = lru_cache(4096)(self._read)
 
     def find(self, tokens: Sequence[Token], now: datetime) -> list[Mention]:
         """Mentions of kind "date", "time" and "number", in order. Only unlike kinds overlap."""
+        clock, stretches, n_times = rough_clock(now), [], 0
+        is_short = sum([len(token.raw) for token in tokens]) <= _LONGEST_KEPT
+        read = self._read_kept if is_short else self._read
+        for offset, words in self._lexicon.stretches(tokens):
+            stretch = read(words, clock, True)
+            if stretch.from_now:
+                stretch = read(words, now, True)
+            if stretch.mentions or stretch.n_times:
+                stretches.append((offset, words, stretch))
+                n_times += stretch.n_times
+        mentions = []
+        for offset, words, stretch in stretches:
+            kept = read(words, now, False) if stretch.says_now and n_times > 1 else stretch
+            for start, end, kind, candidates, certainty, day in kept.mentions:
+                mentions.append(
+                    Mention(start + offset, end + offset, kind, candidates, certainty, day)
+                )
+        return mentions
+
+    def _read(self, tokens: Sequence[Token], now: datetime, keep_now: bool) -> _Stretch:
         lexemes = self._lexicon.scan(tokens)
-        if not lexemes:
-            return []
         sentence = _Sentence(lexemes, GRAMMAR.parse(lexemes, now), now)
         dates = sentence.dates()
-        times = sentence.times(dates)
+        found = sentence.times(dates)
+        firm = [one for one in found if not one.value.day or one.value.certainty > PRESENT]
+        times = [one for one in (found if keep_now else firm) if one.value.certainty]
         taken = {
             index
             for start, end, value in (*dates, *times)
@@ -52,8 +82,8 @@ class QuantityReader:
             if day.certainty >= _SURE or start not in taken:
                 values = day.readings or [(self._lexicon.as_said(tokens[start:end]), 1.0)]
                 mentions.append(Mention(start, end, "date", _ranked(values), day.certainty))
-        mentions.sort()
-        return mentions
+        from_now = any(not FROM_NOW.isdisjoint(lexeme.classes) for lexeme in lexemes)
+        return _Stretch(sorted(mentions), len(found), len(firm) < len(found), from_now)
 
 
 class _Sentence:
@@ -102,11 +132,7 @@ class _Sentence:
                 continue
             if time is not None:
                 _keep_longest(found, _Found(start, end, time))
-        if len(found) > 1:
-            found = self._combined(found, dated)
-        if len(found) > 1:
-            found = [one for one in found if not one.value.day or one.value.certainty > PRESENT]
-        return [one for one in found if one.value.certainty]
+        return self._combined(found, dated) if len(found) > 1 else found
 
     def _combined(self, found: list[_Found], dated: set[int]) -> list[_Found]:
         """A part of the day settles the hour beside it, and is then no time of its own."""

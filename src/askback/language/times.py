@@ -17,6 +17,8 @@ _HALF_DAY = DAY // 2
 _DAWN = 5 * 60
 _AWAKE = (0.25, 0.1, 0.1, 0.1, 0.1, 0.3, 0.6, *[1.0] * 12, 0.9, 0.8, 0.7, 0.6, 0.5)  # By hour.
 PRESENT = 0.5  # That of a plain "now", which often only opens a sentence.
+# No time is counted from the present minute without a word of one of these classes.
+FROM_NOW = frozenset({"now", "maybe_now", "set_length", "hour_unit", "h", "minute_unit"})
 
 Readings = tuple[tuple[int | None, int | None, float], ...]  # Start, end and weight.
 
@@ -223,6 +225,12 @@ rule("time", "now")(_from_now)
 def _maybe_now(now: datetime) -> Time | None:
     time = _from_now(now)
     return time and time._replace(certainty=PRESENT)
+
+
+def rough_clock(now: datetime) -> datetime:
+    """One of two moments a day. It reads as `now` does, unless the words are `FROM_NOW`."""
+    minute = 0 if 60 * now.hour + now.minute < _DAWN else _DAWN
+    return datetime(now.year, now.month, now.day, *divmod(minute, 60))
 
 
 def settle(time: Time, now: datetime) -> tuple[list[tuple[Window, float]], date | None]:

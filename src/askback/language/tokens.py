@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 _MARKS = re.compile("[\u0300-\u036f'’`´ʼ]")
 _TOKEN = re.compile(r"\d+(?:[:./-]\d+)*|[^\W\d_]+(?:['’`´ʼ][^\W\d_]+)*|&")
-_PAUSE = re.compile(r"[,;:.!?¿¡—…]|\s-")
+_PAUSE = re.compile(r"[,;:.!?¿¡—…]")
+_LONGEST_KEPT = 40  # Characters of a chunk whose tokens are remembered.
 
 
 class Token(NamedTuple):
@@ -33,10 +35,26 @@ def fold(text: str) -> str:
 
 def tokenize(text: str) -> list[Token]:
     """Letters and digits part ("5pm" is two tokens); "17:30" and "3/4" stay whole."""
-    text = unicodedata.normalize("NFC", text)
-    tokens, end = [], 0
-    for match in _TOKEN.finditer(text):
-        pause = _PAUSE.search(text, end, match.start()) is not None
-        tokens.append(Token(fold(match[0]), match[0], pause))
-        end = match.end()
+    tokens: list[Token] = []
+    pause = False
+    for place, chunk in enumerate(text.split()):
+        if chunk[0] == "-" and (place or text[0].isspace()):
+            pause = True
+        cut = _cut_kept if len(chunk) <= _LONGEST_KEPT else _cut
+        found, pause = cut(chunk, pause)
+        tokens += found
     return tokens
+
+
+def _cut(chunk: str, pause: bool) -> tuple[tuple[Token, ...], bool]:
+    """The tokens between two spaces, and whether a pause is left for the next."""
+    chunk = unicodedata.normalize("NFC", chunk)
+    tokens, end = [], 0
+    for match in _TOKEN.finditer(chunk):
+        pause = pause or _PAUSE.search(chunk, end, match.start()) is not None
+        tokens.append(Token(fold(match[0]), match[0], pause))
+        end, pause = match.end(), False
+    return tuple(tokens), pause or _PAUSE.search(chunk, end) is not None
+
+
+_cut_kept = lru_cache(8192)(_cut)

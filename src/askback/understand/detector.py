@@ -8,10 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from askback.numerics.kernel import Floats, Ints
+from askback.numerics.kernel import Ints
 from askback.numerics.linear import fit_logistic, log_odds
 from askback.understand.features import N_FEATURES, word_features
 from askback.understand.sentences import Corpus, Sentences
+from askback.understand.weights import PackedWeights
 
 _RATE = 2.2
 _SHARPNESS = 1.6  # One gentle pass ranks well, but leaves the scores too timid.
@@ -21,7 +22,7 @@ _SETTLED = 5.5  # Log odds beyond which the other outcome is not worth a reading
 
 @dataclass(frozen=True)
 class LogisticDetector:
-    weights: Floats
+    weights: PackedWeights
     cues: Ints
 
     @classmethod
@@ -29,22 +30,24 @@ class LogisticDetector:
         weights = np.zeros((N_FEATURES, corpus.acts.shape[1]), np.float32)
         features = word_features(corpus.settled, cues)
         fit_logistic(weights, features, corpus.settled.starts, corpus.acts, _RATE)
-        return cls(weights, cues)
+        return cls(PackedWeights.pack(weights), cues)
 
     @classmethod
     def load(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        return cls(arrays["detector_weights"], arrays["cues"])
+        return cls(PackedWeights.load(arrays, "detector"), arrays["cues"])
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return {"detector_weights": self.weights}
+        return self.weights.arrays("detector")
 
     def detect(self, sentence: Sentences) -> list[tuple[tuple[int, ...], float]]:
         sets: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
-        odds = _SHARPNESS * log_odds(self.weights, word_features(sentence, self.cues))
-        for label in np.flatnonzero(odds > -_SETTLED).tolist():
-            likely = 1 / (1 + math.exp(-odds[label]))
+        evidence = log_odds(*self.weights.by_step(word_features(sentence, self.cues)))
+        for label, plain in enumerate(evidence.tolist()):
+            if (odds := _SHARPNESS * plain) <= -_SETTLED:
+                continue
+            likely = 1 / (1 + math.exp(-odds))
             grown = [((*labels, label), share * likely) for labels, share in sets]
-            if odds[label] < _SETTLED:
+            if odds < _SETTLED:
                 grown += [(labels, share * (1 - likely)) for labels, share in sets]
             sets = sorted(grown, key=lambda scored: -scored[1])[:_SETS]
         return sets

@@ -31,12 +31,12 @@ def load_decoder(domain: Domain, language_code: str, arrays: Mapping[str, NDArra
         raise TrainingError(_UNFIT) from error
     # Kernels do not check their indices.
     n_tags = 1 + len(tag_meanings(domain))
-    weights, moves, parts = tagger.crf
+    moves, parts = tagger.moves, tagger.parts
     if (
         cues.shape != (len(words),)
-        or detector.weights.shape != (N_FEATURES, len(labels))
+        or not detector.weights.has_shape(N_FEATURES, len(labels))
         or (moves.shape, len(parts)) != ((n_tags, n_tags), n_tags)
-        or weights.shape != (N_FEATURES, parts.max() + 1)
+        or not tagger.weights.has_shape(N_FEATURES, parts.max() + 1)
         or parts.min() < 0
     ):
         raise TrainingError(_UNFIT)

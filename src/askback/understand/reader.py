@@ -3,19 +3,19 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from askback.acts import Acts, Hypothesis, Reading
+from askback.acts import Act, Acts, Hypothesis, Reading
 from askback.domain.domain import Domain
 from askback.domain.model import SlotType
-from askback.numerics.kernel import Doubles
 from askback.understand.decoder import Context
 from askback.understand.labels import LabelReader
 from askback.understand.sentences import (
+    POLARITIES,
     UNKNOWN,
     UNLISTED,
-    Mood,
     Sentences,
     is_listed,
     situation,
@@ -27,6 +27,11 @@ from askback.understand.values import MAX_READINGS, NEGLIGIBLE, ValueReader
 _TYPICAL = 0.6  # The certainty that the tagger takes a weak mention to have.
 _FILLED = math.log(0.3)  # A place that could fill either slot rather fills the empty one.
 _DENIED = math.log(8)  # Callers deny the value that the agent holds, rather than another.
+_IMPOSSIBLE = (-math.inf,) * len(POLARITIES)
+
+_Rows = tuple[tuple[int, int, int, int], ...]  # By unit: word, mark, doubt and pause.
+_Priors = tuple[tuple[float, ...], ...]  # By marked unit and tag.
+_Taggings = list[tuple[dict[int, int], float]]  # Each has the tag of every value, by its place.
 
 
 @dataclass(frozen=True)
@@ -40,80 +45,112 @@ class StatisticalDecoder:
 
     def read(self, hypotheses: Sequence[Hypothesis], context: Context) -> list[Reading]:
         """Distinct readings, likeliest first. Their confidences sum to at most the hypotheses'."""
-        mood, focus = situation(context.last_acts, list(self.domain.slots))
+        turn = _Turn(self, context)
         texts: dict[str, float] = {}
         for text, confidence in hypotheses:
             texts[text] = texts.get(text, 0.0) + (1.0 if confidence is None else confidence)
         merged: dict[Acts, float] = {}
         for text, confidence in texts.items():
-            for acts, share in self._read_text(text, context, mood, focus):
+            for acts, share in turn.read(text):
                 merged[acts] = merged.get(acts, 0.0) + confidence * share * (1 - 1e-9)
         ranked = sorted(merged.items(), key=lambda reading: -reading[1])
         return [Reading(*reading) for reading in ranked[:MAX_READINGS]]
 
-    def _read_text(
-        self, text: str, context: Context, mood: Mood, focus: str | None
-    ) -> Iterator[tuple[Acts, float]]:
-        units = self.spotter.units(text, context, focus)
-        marked = [at for at, unit in enumerate(units) if unit.mark]
-        about = list(self.domain.slots).index(focus) + 1 if focus else 0
-        rows = [(unit.word, unit.mark, unit.doubt, unit.tokens[0].pause) for unit in units]
-        priors = self._priors([units[at] for at in marked], context, focus)
-        taggings = [
-            ({at: tag for at, tag in zip(marked, tags, strict=True) if tag}, share)
-            for tags, share in self.concepts.decode(_sentence(rows, mood, about), priors)
-        ]
 
-        settled = _sentence(list(_settled(units, taggings[0][0])), mood, about)
-        others = [
-            (acts, share)
-            for labels, share in (self.detector.detect(settled) if units else [((), 1.0)])
-            if (acts := self.labels.read(labels, context, mood, focus)) is not None
-        ]
-        floor = NEGLIGIBLE * taggings[0][1]
+class _Turn:
+    """Reads one turn's hypotheses. Those that differ only in values share the models' work."""
+
+    def __init__(self, decoder: StatisticalDecoder, context: Context) -> None:
+        self._decoder, self._context = decoder, context
+        slots = decoder.domain.slots
+        self._mood, self._focus = situation(context.last_acts, list(slots))
+        self._about = list(slots).index(self._focus) + 1 if self._focus else 0
+        held = [item for one in context.last_acts for item in one.items]
+        self._held = {pair for pair in chain(held, context.values.items()) if pair[1]}
+        discussed = {slot for slot, _ in self._held}
+        unfilled = {slot.catalog for name, slot in slots.items() if name not in context.values}
+        self._slots = []
+        for name, slot in slots.items():
+            is_filled = name in context.values and slot.catalog in unfilled and not self._focus
+            bias = _FILLED if is_filled and slot.type == SlotType.PLACE else 0.0
+            deniable = name in discussed and slot.type != SlotType.TIME
+            self._slots.append((slot, decoder.spotter.classes[name], bias, deniable))
+        self._taggings: dict[tuple[_Rows, _Priors], _Taggings] = {}
+        self._others: dict[_Rows, list[tuple[list[Act], float]]] = {}
+
+    def read(self, text: str) -> Iterator[tuple[Acts, float]]:
+        decoder, context = self._decoder, self._context
+        units = decoder.spotter.units(text, context, self._focus)
+        taggings = self._tag(units)
+        others = self._detect(_settled(units, taggings[0][0]))
         for tagged, likelihood in taggings:
-            if likelihood < floor:
-                break
-            for values, weight in self.values.read(units, tagged.items(), context):
-                for acts, share in others or [([], NEGLIGIBLE)]:
-                    yield self.labels.join(values, acts), likelihood * weight * share
+            for values, weight in decoder.values.read(units, tagged.items(), context):
+                for acts, share in others:
+                    yield decoder.labels.join(values, acts), likelihood * weight * share
 
-    def _priors(self, units: Sequence[Unit], context: Context, focus: str | None) -> Doubles:
+    def _tag(self, units: Sequence[Unit]) -> _Taggings:
+        rows = tuple([(unit.word, unit.mark, unit.doubt, unit.tokens[0].pause) for unit in units])
+        marked = [at for at, row in enumerate(rows) if row[1]]
+        if not marked:
+            return [({}, 1.0)]
+        priors = tuple([self._priors(units[at]) for at in marked])
+        if (taggings := self._taggings.get((rows, priors))) is None:
+            found = self._decoder.concepts.decode(self._sentence(rows), np.array(priors))
+            taggings = self._taggings[rows, priors] = [
+                ({at: tag for at, tag in zip(marked, tags, strict=True) if tag}, share)
+                for tags, share in found
+                if share >= NEGLIGIBLE * found[0][1]
+            ]
+        return taggings
+
+    def _detect(self, rows: _Rows) -> list[tuple[list[Act], float]]:
+        """The sets of acts that carry no value."""
+        if (others := self._others.get(rows)) is None:
+            detector, reader = self._decoder.detector, self._decoder.labels
+            others = self._others[rows] = [
+                (acts, share)
+                for labels, share in (
+                    detector.detect(self._sentence(rows)) if rows else [((), 1.0)]
+                )
+                if (acts := reader.read(labels, self._context, self._mood, self._focus)) is not None
+            ] or [([], NEGLIGIBLE)]
+        return others
+
+    def _priors(self, unit: Unit) -> tuple[float, ...]:
         """What the spotters and the dialogue say about each tag, before the words around do."""
-        slots = self.domain.slots.values()
-        unfilled = {s.catalog for s in slots if s.name not in context.values}
-        held = {(item.slot, item.value) for one in context.last_acts for item in one.items}
-        held |= context.values.items()
-        discussed = {slot for slot, value in held if value}
-        rows = []
-        for unit in units:
-            row = [0.0]
-            for slot in slots:
-                prior = 0.0 if unit.mark == UNKNOWN and is_listed(slot) else -math.inf
-                denial = 0.0
-                if mention := unit.mentions.get(self.spotter.classes[slot.name]):
-                    prior = math.log(max(min(mention.certainty / _TYPICAL, 1.0), 1e-6))
-                    if slot.name in discussed and slot.type != SlotType.TIME:
-                        is_held = any((slot.name, v) in held for v, _ in mention.candidates)
-                        denial = _DENIED if is_held else -_DENIED
-                is_filled = slot.name in context.values and slot.catalog in unfilled
-                if is_filled and slot.type == SlotType.PLACE and not focus:
-                    prior += _FILLED
-                row += (prior, prior + denial, prior)  # In the order of POLARITIES.
-            rows.append(row)
-        return np.array(rows)
+        row, mentions, is_unknown = [0.0], unit.mentions, unit.mark == UNKNOWN
+        for slot, mark, prior, deniable in self._slots:
+            denial = 0.0
+            if mention := mentions.get(mark):
+                if mention.certainty < _TYPICAL:
+                    prior += math.log(max(mention.certainty / _TYPICAL, 1e-6))
+                if deniable:
+                    is_held = any((slot.name, v) in self._held for v, _ in mention.candidates)
+                    denial = _DENIED if is_held else -_DENIED
+            elif not (is_unknown and is_listed(slot)):
+                row += _IMPOSSIBLE
+                continue
+            row += (prior, prior + denial, prior)  # In the order of POLARITIES.
+        return tuple(row)
+
+    def _sentence(self, rows: _Rows) -> Sentences:
+        size = len(rows)
+        about = (0, size, self._mood, self._about)
+        flat = np.fromiter(chain(about, *zip(*rows, strict=True)), np.int32, 4 + 4 * size)
+        columns = flat[4:].reshape(4, size)
+        words, marks, doubts, pauses = columns[0], columns[1], columns[2], columns[3]
+        pauses[0] = 0
+        return Sentences(words, marks, doubts, pauses, flat[:2], flat[2:3], flat[3:4])
 
 
-def _settled(units: Sequence[Unit], tagged: dict[int, int]) -> Iterator[tuple[int, int, int, int]]:
+def _settled(units: Sequence[Unit], tagged: dict[int, int]) -> _Rows:
     """Values as their class, and all else as the words that were said."""
-    for at, unit in enumerate(units):
-        value = [UNLISTED if unit.mark == UNKNOWN else unit.mark]
-        for word, token in zip(value if at in tagged else unit.plain, unit.tokens, strict=False):
-            yield word, 0, 0, token.pause
-
-
-def _sentence(rows: Sequence[tuple[int, int, int, int]], mood: Mood, focus: int) -> Sentences:
-    words, marks, doubts, pauses = np.array(rows, np.int32).reshape(-1, 4).T.copy()
-    pauses[:1] = 0
-    about = np.array([0, len(rows), mood, focus], np.int32)
-    return Sentences(words, marks, doubts, pauses, about[:2], about[2:3], about[3:])
+    rows: list[tuple[int, int, int, int]] = []
+    for at, (_, mark, _, tokens, plain, _) in enumerate(units):
+        if at in tagged:
+            rows.append((UNLISTED if mark == UNKNOWN else mark, 0, 0, tokens[0].pause))
+        elif len(plain) == 1:
+            rows.append((plain[0], 0, 0, tokens[0].pause))
+        else:
+            rows += [(word, 0, 0, token.pause) for word, token in zip(plain, tokens, strict=True)]
+    return tuple(rows)

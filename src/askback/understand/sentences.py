@@ -119,9 +119,10 @@ _MOODS = {  # The first that the agent's acts hold decides.
 
 def situation(last_acts: Acts, slots: Sequence[str]) -> tuple[Mood, str | None]:
     """The mood, and the one slot under discussion if there is one."""
+    kinds = {act.kind for act in last_acts}
     for kind, mood in _MOODS.items():
-        if asked := [act for act in last_acts if act.kind == kind]:
-            about = {item.slot for act in asked for item in act.items}
+        if kind in kinds:
+            about = {item.slot for act in last_acts if act.kind == kind for item in act.items}
             if mood == Mood.CONFIRM and about == {TASK}:
                 return Mood.PROPOSE, None
             if mood in (Mood.RECAP, Mood.OFFER) or len(about) != 1:

@@ -1,8 +1,9 @@
 """Cut a sentence into units: ordinary words, unknown words, and spans that may be values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -38,6 +39,8 @@ _RIVAL = 0.3  # A kind of value stays in the running with this share of the best
 _LONGEST_UNKNOWN = 4  # Words.
 _SHORTEST_TYPO, _TYPO_SCORE = 6, 83
 
+parse_window = lru_cache(4096)(Window.parse)
+
 
 class Unit(NamedTuple):
     word: int
@@ -65,24 +68,25 @@ class Spotter:
         self._names: dict[int, tuple[Catalog, NameSpotter]] = {}
         self._spellings = [word for word in self._numbers if word.isalpha()]
         self._respelt = lru_cache(4096)(self._respell)
+        self._word_unit = lru_cache(4096)(self._as_word)
 
     def units(self, text: str, context: Context, focus: str | None) -> list[Unit]:
-        tokens = list(self._fluent(tokenize(text)))
+        tokens = self._fluent(tokenize(text))
         spans = self._quantity_spans(tokens, context)
         for mark in self._listed:
             expected = focus is not None and self.classes[focus] == mark
             for mention in self._name_spotter(mark).find(tokens, context.typed, expected):
                 spans.setdefault(mention[:2], {}).setdefault(mark, mention)
-        chosen = _cover(spans, len(tokens))
+        chosen = _cover(spans)
         units: list[Unit] = []
-        start = 0
-        while start < len(tokens):
-            end = chosen.get(start, start + 1)
+        end = 0
+        for start, token in enumerate(tokens):
             if start in chosen:
+                end = chosen[start]
                 units.append(self._spotted(tokens[start:end], spans[start, end], context))
-            else:
-                self._add_word(units, tokens[start], opens=start == 0)
-            start = end
+            elif start >= end:
+                unit = self._word_unit(token, start == 0)
+                units.append(self._joined(units, unit) if unit.mark and units else unit)
         return units
 
     def decoys(self, context: Context) -> dict[int, tuple[int, int]]:
@@ -100,9 +104,9 @@ class Spotter:
                 found[self._numbers[word]] = self._spotted(tokens, mentions, context)[1:3]
         return found
 
-    def _fluent(self, tokens: Sequence[Token]) -> Iterator[Token]:
+    def _fluent(self, tokens: Sequence[Token]) -> list[Token]:
         """Without hesitations, which may fall in the middle of a name or a time."""
-        return (token for token in tokens if token.word not in self._hesitations)
+        return [token for token in tokens if token.word not in self._hesitations]
 
     def _quantity_spans(
         self, tokens: Sequence[Token], context: Context
@@ -123,12 +127,12 @@ class Spotter:
     def _spotted(
         self, tokens: Sequence[Token], mentions: dict[int, Mention], context: Context
     ) -> Unit:
-        best = max(mention.certainty for mention in mentions.values())
-        mentions = {mark: one for mark, one in mentions.items() if one.certainty >= _RIVAL * best}
-        if DATE in mentions and mentions[DATE].certainty >= _SURE:
-            mentions = {mark: one for mark, one in mentions.items() if mark not in (TIME, COUNT)}
-        kinds = mentions.keys() - {TIME} if COUNT in mentions else mentions.keys()
-        mark = MIXED if len(kinds) > 1 else next(iter(kinds))
+        if len(mentions) == 1:
+            [(mark, only)] = mentions.items()
+            best = only.certainty
+        else:
+            best = _certainty(mentions)
+            mark, mentions = _rivals(mentions, best)
         if mark == TIME:
             mark = self._time_mark(tokens[0], mentions[TIME])
         plain = [self._numbers.get(token.word, UNKNOWN) for token in tokens]
@@ -142,28 +146,30 @@ class Spotter:
         return Unit(word, mark, doubt, tokens, [word] if sure else plain, mentions)
 
     def _time_mark(self, first: Token, mention: Mention) -> int:
-        window = Window.parse(mention.candidates[0][0])
+        window = parse_window(mention.candidates[0][0])
         if window is None or window.start == window.end:
             return TIME
         return BY if first.word in self._deadlines else WINDOW
 
-    def _add_word(self, units: list[Unit], token: Token, *, opens: bool) -> None:
-        """Unknown words in a row, written alike, make one unit."""
+    def _as_word(self, token: Token, opens: bool) -> Unit:
         capital = token.raw.istitle() and not opens
         word = self._numbers.get(token.word) or (UNKNOWN if capital else self._respelt(token.word))
         if word != UNKNOWN:
-            units.append(Unit(word, EDGE, Doubt.SURE, [token], [word], {}))
-            return
+            return Unit(word, EDGE, Doubt.SURE, [token], [word], {})
         doubt = Doubt.COMMON if self._lexicon.is_common(token.word) else Doubt.UNKNOWN
         if capital or (token.raw.istitle() and doubt == Doubt.UNKNOWN):
             doubt = Doubt.CAPITAL
-        tokens = [token]
-        goes_on = units and not token.pause and not units[-1].mentions
-        if goes_on and units[-1].doubt != doubt:
-            goes_on = doubt != Doubt.COMMON and units[-1].tokens[-1].word in self._openers
-        if goes_on and len(units[-1].tokens) < _LONGEST_UNKNOWN:
-            tokens = [*units.pop().tokens, token]
-        units.append(Unit(UNKNOWN, UNKNOWN, doubt, tokens, [UNKNOWN], {}))
+        return Unit(UNKNOWN, UNKNOWN, doubt, [token], [UNKNOWN], {})
+
+    def _joined(self, units: list[Unit], unknown: Unit) -> Unit:
+        """Unknown words in a row, written alike, make one unit: it takes the last of `units`."""
+        last = units[-1]
+        goes_on = not unknown.tokens[0].pause and not last.mentions
+        if goes_on and last.doubt != unknown.doubt:
+            goes_on = unknown.doubt != Doubt.COMMON and last.tokens[-1].word in self._openers
+        if goes_on and len(last.tokens) < _LONGEST_UNKNOWN:
+            return unknown._replace(tokens=[*units.pop().tokens, *unknown.tokens])
+        return unknown
 
     def _respell(self, word: str) -> int:
         """A slip of the finger, or another ending, stands for the word that the phrases use."""
@@ -176,13 +182,30 @@ class Spotter:
 
 
 def _is_present(mention: Mention, now: datetime) -> bool:
-    window = Window.parse(mention.candidates[0][0])
-    is_today = mention.day == now.date().isoformat()
-    return is_today and window is not None and window.start == now.hour * 60 + now.minute
+    if mention.day is None or mention.day != now.date().isoformat():
+        return False
+    window = parse_window(mention.candidates[0][0])
+    return window is not None and window.start == now.hour * 60 + now.minute
 
 
-def _cover(spans: dict[tuple[int, int], dict[int, Mention]], length: int) -> dict[int, int]:
+def _certainty(mentions: dict[int, Mention]) -> float:
+    return max([mention.certainty for mention in mentions.values()])
+
+
+def _rivals(mentions: dict[int, Mention], best: float) -> tuple[int, dict[int, Mention]]:
+    """The mark of a span that has several kinds of mention, and those that stay in the running."""
+    mentions = {mark: one for mark, one in mentions.items() if one.certainty >= _RIVAL * best}
+    if DATE in mentions and mentions[DATE].certainty >= _SURE:
+        mentions = {mark: one for mark, one in mentions.items() if mark not in (TIME, COUNT)}
+    kinds = mentions.keys() - {TIME} if COUNT in mentions else mentions.keys()
+    return MIXED if len(kinds) > 1 else next(iter(kinds)), mentions
+
+
+def _cover(spans: dict[tuple[int, int], dict[int, Mention]]) -> dict[int, int]:
     """The ends, by their starts, of the disjoint spans that explain most words most surely."""
+    if all(one[1] <= other[0] for one, other in pairwise(sorted(spans))):
+        return dict(spans.keys())
+    length = max(end for _, end in spans)
     ending: dict[int, list[int]] = {}
     for start, end in spans:
         ending.setdefault(end, []).append(start)
@@ -190,8 +213,7 @@ def _cover(spans: dict[tuple[int, int], dict[int, Mention]], length: int) -> dic
     for end in range(1, length + 1):
         best.append((best[-1][0], None))
         for start in ending.get(end, ()):
-            certainty = max(mention.certainty for mention in spans[start, end].values())
-            score = best[start][0] + certainty**2 * (end - start) ** 1.2
+            score = best[start][0] + _certainty(spans[start, end]) ** 2 * (end - start) ** 1.2
             if score > best[end][0]:
                 best[end] = score, start
     chosen, end = {}, length

@@ -11,6 +11,7 @@ class ConceptDecoder(Protocol):
         """The likeliest taggings of the marked units, best first, with their probabilities.
 
         `priors` is (n_marked_units, n_tags): log weights, with minus infinity for what cannot be.
+        At least one unit is marked.
         """
 
 

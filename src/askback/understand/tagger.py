@@ -1,7 +1,9 @@
 """The default concept decoder: a CRF over the units that may be values."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,9 +11,10 @@ from numpy.typing import NDArray
 
 from askback.numerics.kernel import Doubles, Ints
 from askback.numerics.linear import Crf
-from askback.numerics.trellis import best_paths, forward_backward
+from askback.numerics.trellis import best_paths, sweep
 from askback.understand.features import N_FEATURES, unit_features
 from askback.understand.sentences import POLARITIES, Corpus, Sentences
+from askback.understand.weights import PackedWeights
 
 _RATE = 0.25
 _SHARPNESS = 1.6  # One gentle pass ranks well, but leaves the scores too timid.
@@ -20,7 +23,9 @@ _PATHS = 5
 
 @dataclass(frozen=True)
 class CrfTagger:
-    crf: Crf
+    weights: PackedWeights
+    moves: Doubles
+    parts: Ints
     cues: Ints
 
     @classmethod
@@ -33,20 +38,27 @@ class CrfTagger:
         starts = np.searchsorted(marked, corpus.sentences.starts).astype(np.int32)
         crf.fit(unit_features(corpus.sentences, cues), corpus.allowed, corpus.tags, starts, _RATE)
         crf.weights[:] *= _SHARPNESS
-        crf.moves[:] *= _SHARPNESS
-        return cls(crf, cues)
+        return cls(PackedWeights.pack(crf.weights), _SHARPNESS * crf.moves, crf.parts, cues)
 
     @classmethod
     def load(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        return cls(Crf(*(arrays[f"tagger_{name}"] for name in Crf._fields)), arrays["cues"])
+        weights = PackedWeights.load(arrays, "tagger")
+        return cls(weights, arrays["tagger_moves"], arrays["tagger_parts"], arrays["cues"])
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return {f"tagger_{name}": array for name, array in self.crf._asdict().items()}
+        weights = self.weights.arrays("tagger")
+        return {**weights, "tagger_moves": self.moves, "tagger_parts": self.parts}
+
+    @cached_property
+    def _links(self) -> Doubles:
+        return np.exp(self.moves)
 
     def decode(self, sentence: Sentences, priors: Doubles) -> list[tuple[list[int], float]]:
-        if not len(priors):
-            return [([], 1.0)]
-        scores = self.crf.scores(unit_features(sentence, self.cues), priors > -np.inf) + priors
-        paths, totals = best_paths(scores, self.crf.moves, _PATHS)
-        shares = np.exp(totals - forward_backward(scores, self.crf.moves).log_total)
-        return list(zip(paths.tolist(), shares.tolist(), strict=True))
+        weights, features = self.weights.by_step(unit_features(sentence, self.cues))
+        scores = Crf(weights, self.moves, self.parts).scores(features, priors > -np.inf)
+        scores += priors
+        paths, totals = best_paths(scores, self.moves, _PATHS)
+        work = np.zeros((3, *scores.shape))
+        log_total = sweep(scores, self._links, work, work[2], np.zeros(self.moves.shape))
+        shares = [math.exp(total - log_total) for total in totals.tolist()]
+        return list(zip(paths.tolist(), shares, strict=True))

@@ -1,9 +1,11 @@
 """From tagged units to the acts that carry values, with a probability for each choice of value."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from askback.acts import Act, Acts, Kind, Window, act
+from askback.acts import Acts, Kind, Window, act
 from askback.domain.domain import Domain
 from askback.domain.model import Slot, SlotType
 from askback.language.language import Language
@@ -11,7 +13,7 @@ from askback.language.tokens import Mention, fold
 from askback.numerics.kernel import Ints
 from askback.understand.decoder import Context
 from askback.understand.sentences import REPAIR, tag_meanings
-from askback.understand.spotting import Unit
+from askback.understand.spotting import Unit, parse_window
 
 MAX_READINGS = 12
 NEGLIGIBLE = 0.004
@@ -20,6 +22,8 @@ _GRACE = 15  # Minutes for which it does not yet count as over.
 _QUIET = 0.002  # Added to each hour's share of the departures.
 
 Options = list[tuple[str, float]]
+
+_act = lru_cache(4096)(act)
 
 
 class _Said(NamedTuple):
@@ -34,7 +38,8 @@ class ValueReader:
     def __init__(
         self, domain: Domain, language: Language, classes: Mapping[str, int], cues: Ints
     ) -> None:
-        self._meanings, self._classes, self._cues = tag_meanings(domain), classes, cues
+        self._meanings, self._classes = tag_meanings(domain), classes
+        self._repairs = frozenset((cues == REPAIR).nonzero()[0].tolist())
         self._either = frozenset(map(fold, language.data("phrases")["lists"]["either"]))
         self._date = next((s for s in domain.slots.values() if s.type == SlotType.DATE), None)
         sources: list[Any] = [task.source for task in domain.tasks.values()]
@@ -46,11 +51,12 @@ class ValueReader:
         """`tagged` pairs the position of each unit that is a value with its tag."""
         said = self._standing(units, [self._said(units, at, tag) for at, tag in tagged])
         dates = [one for one in said if one.slot is self._date and one.kind == Kind.INFORM]
-        for one in said:
-            if self._date and not dates and one.kind == Kind.INFORM:
-                day = one.mention and one.mention.day
-                dates = [_Said(one.at, self._date, one.kind, [(day, 1.0)], None)] if day else []
-                said += dates
+        if self._date and not dates:
+            for one in said:
+                if one.mention and one.mention.day and one.kind == Kind.INFORM:
+                    dates = [_Said(one.at, self._date, one.kind, [(one.mention.day, 1.0)], None)]
+                    break
+            said += dates
         today = context.now.date().isoformat()
         date = context.values.get(self._date.name, today) if self._date else today
         is_today = (dates[0].options[0][0] if dates else date) == today
@@ -60,15 +66,13 @@ class ValueReader:
         for one in said:
             is_time = one.slot.type == SlotType.TIME
             options = self._times(one, minute) if is_time else one.options
-            choices: list[tuple[Act, float]] = [
-                (act(one.kind, one.slot.name, value), weight) for value, weight in options
-            ]
-            grown = [
-                ((*acts, choice), share * weight)
+            readings = [
+                ((*acts, _act(one.kind, one.slot.name, value)), share * weight)
                 for acts, share in readings
-                for choice, weight in choices
+                for value, weight in options
             ]
-            readings = sorted(grown, key=lambda reading: -reading[1])[:MAX_READINGS]
+            if len(readings) > 1:
+                readings = sorted(readings, key=itemgetter(1), reverse=True)[:MAX_READINGS]
         return readings
 
     def _said(self, units: Sequence[Unit], at: int, tag: int) -> _Said:
@@ -81,10 +85,12 @@ class ValueReader:
 
     def _standing(self, units: Sequence[Unit], said: Sequence[_Said]) -> list[_Said]:
         """A slot is informed once: by the last word on it, unless both are meant."""
+        if len({one.slot.name for one in said}) == len(said) and not self._repairs_in(units):
+            return list(said)
         standing: dict[tuple[str, Kind, str], _Said] = {}
         for before, new in zip([None, *said], said, strict=False):
             between = units[before.at + 1 : new.at] if before else ()
-            repaired = any(self._cues[unit.word] == REPAIR for unit in between)
+            repaired = self._repairs_in(between)
             if before and repaired and before.options == new.options:  # Said in the wrong role.
                 standing.pop(_key(before), None)
             old = standing.get(_key(new))
@@ -99,19 +105,27 @@ class ValueReader:
             standing[_key(new)] = new
         return list(standing.values())
 
+    def _repairs_in(self, units: Sequence[Unit]) -> bool:
+        return not self._repairs.isdisjoint([unit.word for unit in units])
+
     def _times(self, said: _Said, minute: int) -> Options:
         """Windows in the slot's role, weighted by the clock and by when anything runs."""
         busy = self._timetable.busy_hours if self._timetable else None
         options = []
         for text, weight in said.options:
-            if window := Window.parse(text):
+            if window := parse_window(text):
                 moment = window.end or window.start or 0
                 weight *= _PASSED if moment + _GRACE < minute else 1.0
                 weight *= 1.0 if busy is None else _QUIET + float(busy[moment // 60 % 24])
-                text = str(window.in_role(said.slot.role))
+                text = _in_role(window, said.slot.role)
             options.append((text, weight))
         total = sum(weight for _, weight in options)
         return [(text, weight / total) for text, weight in options]
+
+
+@lru_cache(4096)
+def _in_role(window: Window, role: str | None) -> str:
+    return str(window.in_role(role))
 
 
 def _key(said: _Said) -> tuple[str, Kind, str]:
@@ -123,8 +137,8 @@ def _spanning(starts: Options, ends: Options) -> Options:
     return [
         (str(Window(first.start, second.end)), weight * other)
         for text, weight in starts
-        if (first := Window.parse(text)) and first.end is None
+        if (first := parse_window(text)) and first.end is None
         for text, other in ends
-        if (second := Window.parse(text)) and second.start is None
+        if (second := parse_window(text)) and second.start is None
         if 0 < (second.end or 0) - (first.start or 0) <= 12 * 60
     ]

@@ -1,9 +1,9 @@
 """Every form of a catalog's names, looked up by its letters or by its sound."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +35,8 @@ class FormIndex:
     def __init__(self, forms: dict[str, Form], sounds: Sounds) -> None:
         self._sounds = sounds
         self.forms = forms
-        self.longest = max(map(len, self.forms), default=0)
+        self._alphabetical = sorted(forms)
+        self.begins_key = lru_cache(8192)(self._begins_key)
         self._listed = list(self.forms.values())
         self.first_words = {form.words[0] for form in self._listed if len(form.words) > 1}
         self.first_pairs = {form.words[:2] for form in self._listed if len(form.words) > 2}
@@ -49,8 +50,10 @@ class FormIndex:
         """The few forms that sound most like this, each with its own sound."""
         hashes, owners = self._hashes, self._owners
         found: set[int] = set()
-        for probe in self._probes(sound):
-            code = hash(probe)
+        taken, size = self._taken, len(self._taken)
+        for code in map(hash, self._probes(sound)):
+            if not taken[code % size]:
+                continue
             start = bisect_left(hashes, code)
             if start < len(hashes) and hashes[start] == code:
                 limit = start + _MAX_BUCKET
@@ -66,13 +69,18 @@ class FormIndex:
 
     def starting_with(self, letters: str, limit: int) -> list[Form]:
         """Up to `limit` forms that begin a name with these letters."""
-        start = bisect_left(self._alphabetical, letters)
-        keys = self._alphabetical[start : start + limit]
-        return [self.forms[key] for key in keys if key.startswith(letters)]
+        forms = (self.forms[key] for key in self._keys_from(letters))
+        return list(islice((form for form in forms if form.rank < Rank.TAIL), limit))
 
-    @cached_property
-    def _alphabetical(self) -> list[str]:
-        return sorted(key for key, form in self.forms.items() if form.rank < Rank.TAIL)
+    def _begins_key(self, letters: str) -> bool:
+        return next(self._keys_from(letters), None) is not None
+
+    def _keys_from(self, letters: str) -> Iterator[str]:
+        keys = self._alphabetical
+        at = bisect_left(keys, letters)
+        while at < len(keys) and keys[at].startswith(letters):
+            yield keys[at]
+            at += 1
 
     def _build_probes(self) -> None:
         """Sorted arrays take a tenth of the memory of a dictionary of lists."""
@@ -87,6 +95,10 @@ class FormIndex:
         order = np.argsort(hashes)
         hashes.sort()
         self._hashes = hashes.data
+        # Most probes of a caller's words match nothing, and this says so without a search.
+        taken = np.zeros(8 * len(hashes) + 1, np.bool_)
+        taken[hashes % len(taken)] = True
+        self._taken = taken.data
         self._owners = np.repeat(np.arange(len(counts), dtype=np.int32), counts)[order].data
 
     def _probes(self, sound: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Names spelled aloud: "L E E D S", "l for lima, double e, d, s"."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from askback.language.names import Lexicon, Words
@@ -23,9 +24,12 @@ class Speller:
         self._matcher = matcher
         self._lexicon = lexicon
         self._openers = {phrase[0] for phrase in lexicon.letters} | set(lexicon.letter_repeats)
+        self._seconds = self._openers.union(*lexicon.letters, *lexicon.letter_examples)
 
     def find(self, words: Words, expected: bool) -> Iterator[tuple[int, int, Match]]:
         """Spans that spell a name or, when one is expected, nearly do or begin to."""
+        if self._seconds.isdisjoint(compress(words[1:], map(self._openers.__contains__, words))):
+            return  # No letter goes on, or is followed by another.
         for run in self._runs(words):
             readings = [
                 (part[0].start, part[-1].end, "".join(letter.text for letter in part))

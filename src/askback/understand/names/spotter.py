@@ -33,6 +33,7 @@ class NameSpotter:
         self._lexicon = load_lexicon(language)
         maker = self._form_maker()
         self._before, self._after = maker.generic_before, maker.generic_after
+        self._generic = {phrase[0] for phrase in self._before | self._after}
         forms = collect_forms(catalog.entries, language.code, maker)
         del maker  # Its caches are as large as the index that is built next.
         self._index = FormIndex(forms, self._lexicon.sounds)
@@ -48,7 +49,9 @@ class NameSpotter:
         named = {at for start, end, _ in spans for at in range(start, end)}
         mentions: dict[tuple[int, int], Mention] = {}
         for start, end, match in spans:
-            certainty = match.certainty * self._completeness(tokens, start, end, match, named)
+            certainty = match.certainty * self._completeness(
+                tokens, words, start, end, match, named
+            )
             if not certainty:
                 continue
             wide = self._with_generic_words(tokens, words, start, end, named)
@@ -75,15 +78,16 @@ class NameSpotter:
         return FormMaker(values, self._lexicon, self._slot_type)
 
     def _exact(self, words: Words) -> Iterator[_Span]:
-        forms, longest = self._index.forms, self._index.longest
-        for start in range(len(words)):
-            key = ""
-            for end, word in enumerate(words[start : start + _MAX_TOKENS], start + 1):
-                key += word
-                if len(key) > longest:
-                    break
+        forms, begins_key = self._index.forms, self._index.begins_key
+        for start, key in enumerate(words):
+            end = start + 1
+            while begins_key(key):
                 if key in forms and (match := self._matcher.exact(words[start:end])):
                     yield start, end, match
+                if end == len(words) or end - start == _MAX_TOKENS:
+                    break
+                key += words[end]
+                end += 1
 
     def _fuzzy(
         self, tokens: Sequence[Token], words: Words, exact: list[_Span], typed: bool, expected: bool
@@ -91,23 +95,24 @@ class NameSpotter:
         known = [0] * len(words)  # Where the exact match around each token ends.
         for start, end, _ in exact:
             for at in range(start, end):
-                known[at] = max(known[at], end)
+                if end > known[at]:
+                    known[at] = end
         lexicon, spans = self._lexicon, []
+        never_misheard, first_words = lexicon.never_misheard, self._index.first_words
         for start, first in enumerate(words):
-            begins_name = first in self._index.first_words
-            if first in lexicon.never_misheard and not (begins_name and first in lexicon.articles):
+            begins_name = first in first_words
+            if first in never_misheard and not (begins_name and first in lexicon.articles):
                 continue
-            reach = _MAX_FUZZY_TOKENS if begins_name else 3
-            letters = 0
-            for end, last in enumerate(words[start : start + reach], start + 1):
+            end, letters = start, 0
+            for last in words[start : start + (_MAX_FUZZY_TOKENS if begins_name else 3)]:
                 letters += len(last)
-                if letters > _MAX_FUZZY_LETTERS or (end > start + 1 and tokens[end - 1].pause):
+                if letters > _MAX_FUZZY_LETTERS or (end > start and tokens[end].pause):
                     break
-                if last in lexicon.never_misheard:
-                    if end == start + 1 or last in lexicon.links:
-                        continue
-                    break
-                if end > known[start] and (
+                end += 1
+                if last in never_misheard:
+                    if end > start + 1 and last not in lexicon.links:
+                        break
+                elif end > known[start] and (
                     match := self._matcher.fuzzy(words[start:end], typed, expected)
                 ):
                     spans.append((start, end, match))
@@ -117,11 +122,18 @@ class NameSpotter:
         """Without the spans that a better, longer one holds."""
         kept: list[_Span] = []
         open_spans: list[_Span] = []
+        overlap = False
         for span in sorted(spans, key=lambda span: (span[0], -span[1])):
             open_spans = [outer for outer in open_spans if outer[1] > span[0]]
-            if not any(self._covers(outer, span, words) for outer in open_spans):
+            for outer in open_spans:
+                if self._covers(outer, span, words):
+                    break
+            else:
+                overlap = overlap or bool(open_spans)
                 kept.append(span)
                 open_spans.append(span)
+        if not overlap:
+            return kept
         return [
             self._doubt_function_word(span, kept[at + 1 : at + 2], words)
             for at, span in enumerate(kept)
@@ -152,7 +164,13 @@ class NameSpotter:
         return span
 
     def _completeness(
-        self, tokens: Sequence[Token], start: int, end: int, match: Match, named: set[int]
+        self,
+        tokens: Sequence[Token],
+        words: Words,
+        start: int,
+        end: int,
+        match: Match,
+        named: set[int],
     ) -> float:
         """Low where the span is only part of a name that is not listed: "New York" for York."""
         lexicon = self._lexicon
@@ -174,7 +192,7 @@ class NameSpotter:
                     return 0.5
         is_short = match.form.rank >= Rank.HEAD or not match.exact
         after = end
-        pair = tuple(token.word for token in tokens[end - 1 : end + 1])
+        pair = words[end - 1 : end + 1]
         # Only where a listed name goes on with that link: "de" also means "from".
         if pair[-1] in lexicon.links and pair in self._index.first_pairs:
             after, is_short = end + 1, True
@@ -194,6 +212,8 @@ class NameSpotter:
         self, tokens: Sequence[Token], words: Words, start: int, end: int, named: set[int]
     ) -> tuple[int, int]:
         """The span with the "station" or "estación de" beside it."""
+        if self._generic.isdisjoint(words):
+            return start, end
         for size in range(min(_MAX_GENERIC_WORDS, start), 0, -1):
             if words[start - size : start] in self._before and start - size not in named:
                 start -= size

@@ -36,7 +36,11 @@ class Agent(TrainedAgent):
 def current_training(domain: Domain, train: Trainer) -> Trained:
     trained = Trained.load(domain)
     if trained is None or not trained.fits(domain):
-        state = "is not trained yet" if trained is None else "has changed since it was trained"
+        state = (
+            "is not trained yet"
+            if trained is None
+            else "has changed since it was trained, or askback has"
+        )
         print(f"{domain.name} {state}; training it now.", file=sys.stderr)
         trained = train(domain, trained.seed if trained else 0)
         trained.save(domain)

@@ -152,7 +152,8 @@ def test_a_rejected_value_is_asked_for_again(pizza, call):
         *("affirm()&inform(topping=gravel)", "affirm()&restart()", "affirm()&handover()"),
         *("affirm()&deny(task=order)", "affirm()&repeat()", "affirm()&help()", "affirm()&next()"),
         {"affirm()": 0.5, "negate()": 0.5},
-        {"affirm()": 0.3},
+        {"affirm()": 0.65, "negate()": 0.3},
+        {"affirm()": 0.55},
     ],
 )
 def test_nothing_but_a_clear_yes_commits(pizza, call, answer):
@@ -171,3 +172,79 @@ def test_a_second_yes_does_not_order_twice(pizza, call):
     assert talk.kinds[0] == "commit"
     assert talk.say("affirm()").kinds in (["ask"], ["request"])
     assert talk.slots == {}
+
+
+BOOKING = "inform(task=book)&inform(passengers=2)&inform(class=first)"
+
+
+@pytest.mark.parametrize("rest", ["bye()", "thank()&bye()", "return()&inform(date=2027-03-14)"])
+def test_a_yes_that_goes_on_to_something_else_still_books(embedded, call, rest):
+    talk = call(embedded).say(TRIP, BOOKING, f"affirm()&{rest}")
+    assert talk.acts.startswith("commit(origin=Madrid,destination=Sevilla,date=2027-03-12,")
+
+
+def test_what_is_done_is_not_said_to_be_cancelled(pizza, call):
+    assert call(pizza).say(ORDER, "deny(task=order)").kinds == ["more"]
+    talk = call(pizza).say(ORDER, "affirm()", "deny(task=order)")
+    assert talk.kinds == ["handover"]
+    assert "already" in talk.reply.text
+
+
+@pytest.mark.parametrize("name", ["pizza", "embedded"])
+def test_the_reference_can_be_asked_for_again(name, call, request):
+    turns = [ORDER] if name == "pizza" else [TRIP, BOOKING]
+    talk = call(request.getfixturevalue(name)).say(*turns, "affirm()")
+    reference = talk.state.receipt.reference
+    talk.say("null()", "request(reference)")
+    assert talk.acts.startswith(f"inform(reference={reference})")
+    assert reference in talk.reply.text
+
+
+def test_a_replayed_recap_commits_nothing(pizza, call):
+    talk = call(pizza).say("affirm()", after="recap(size=large,topping=ham,quantity=2)")
+    assert "commit" not in talk.kinds
+
+
+def test_a_request_keeps_its_key_until_it_is_known_to_be_done(pizza, call):
+    keys, talk = [], call(pizza)
+    for outcome in (Unknown(), Done("1"), Done("2")):
+        state, reply = pizza.respond(talk.say(ORDER).state, [{"acts": "affirm()"}])
+        keys.append(reply.effect.key)
+        talk.state, _ = pizza.resolve(state, outcome)
+    assert keys[0] == keys[1] != keys[2]
+
+
+def test_a_rejection_keeps_the_form_for_a_change(pizza, call):
+    talk = call(pizza).say(ORDER)
+    state, _ = pizza.respond(talk.state, [{"acts": "affirm()"}])
+    talk.state, _ = pizza.resolve(state, Rejected("No ham today."))
+    assert talk.say("inform(topping=tuna)").acts == "recap(size=large,topping=tuna,quantity=2)"
+
+
+def test_a_train_that_has_left_is_not_booked(embedded, call):
+    talk = call(embedded).say("inform(origin=Madrid)&inform(destination=Sevilla)", BOOKING)
+    left, talk.now = talk.row["departs"], "2027-03-10T09:10"
+    assert talk.say("affirm()").kinds == ["offer", "confirm"]
+    assert talk.row["departs"] > left
+
+
+def test_a_forms_values_after_an_offer_begin_the_form(embedded, call):
+    assert call(embedded).say(TRIP, "inform(passengers=2)&inform(class=first)").kinds == ["recap"]
+
+
+def test_a_bare_no_to_sure_values_asks_which_and_keeps_the_rest(pizza, call):
+    talk = call(pizza).say(ORDER, "negate()")
+    assert talk.kinds == ["ask"]
+    assert talk.say("deny(size)").acts == "request(size)"
+    assert talk.say("inform(size=small)").acts == "recap(size=small,topping=ham,quantity=2)"
+
+
+@pytest.mark.parametrize("no", ["negate()", "deny(name=Blue Caique)", "deny(food=greek)"])
+def test_a_row_that_is_turned_down_is_not_offered_again(restaurant, call, no):
+    talk = call(restaurant).say("inform(food=dontcare)&inform(area=west)&inform(pricerange=cheap)")
+    assert talk.say(no).row["name"] == "El Colibrí"
+
+
+def test_any_time_drops_a_deadline_too(rail, call):
+    talk = call(rail["en"]).say(f"{LEEDS_YORK}&inform(arrive=15:00)", "inform(depart=dontcare)")
+    assert talk.row["departs"] == "10:20"

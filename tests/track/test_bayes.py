@@ -53,14 +53,17 @@ def marginals(joint, count):
 @pytest.mark.parametrize("count", [1, 2, 4])
 def test_a_doubtful_answer_to_a_recap_matches_enumeration(seed, count):
     priors, yes, no = random_priors(seed, count), 0.3, 0.7
-    flip, change = model.LEAST_ERROR / 4, model.CHANGE_ON_NO / count
+    flip, change = model.LEAST_ERROR / 4, model.CHANGE_ON_NO * (count == 1)
+    no_though_right = flip + model.CHANGE_ON_NO - change
     joint = {}
     for state in itertools.product((1, 2, OTHER), repeat=count):
         wrong = sum(value != 1 for value in state)
         steady = np.prod([prior[v] for prior, v in zip(priors, state, strict=True)])
         moved = [{1: p[1] * (1 - change), 2: p[2], OTHER: p[OTHER] + p[1] * change} for p in priors]
         changed = np.prod([prior[v] for prior, v in zip(moved, state, strict=True)])
-        joint[state] = yes * steady * flip**wrong + no * changed * (1.0 if wrong else flip)
+        joint[state] = yes * steady * flip**wrong + no * changed * (
+            1.0 if wrong else no_though_right
+        )
     readings = [(no, [(Said.NEGATE, 0, 0)]), (yes, [(Said.AFFIRM, 0, 0)])]
     tracked = track(priors, readings, Move.RECAP, stated=range(count))
     for got, expected in zip(tracked, marginals(joint, count), strict=True):

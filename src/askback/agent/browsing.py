@@ -24,7 +24,7 @@ class Landing(NamedTuple):
 
 def land(found: Found, offer: Offer | None, step: int) -> Landing:
     """Where a step leads from the row on offer, or in a new search if there is none."""
-    at = None if offer is None else _find_again(found, offer)
+    at = None if offer is None else find_again(found, offer)
     if step == LAST:
         return Landing(found.matching[-1], Step.LAST)
     if step == FIRST:
@@ -46,7 +46,7 @@ def land(found: Found, offer: Offer | None, step: int) -> Landing:
     return Landing(found.best if at is None else at, landing.step, gap)
 
 
-def _find_again(found: Found, offer: Offer) -> int | None:
+def find_again(found: Found, offer: Offer) -> int | None:
     for drift in range(_DRIFT):
         for position in (offer.position - drift, offer.position + drift):
             if 0 <= position < len(found.rows) and found.rows[position] == offer.row:

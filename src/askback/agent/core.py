@@ -7,9 +7,10 @@ from datetime import datetime
 from askback.acts import Act, Acts, Kind, Reading
 from askback.agent.inputs import Heard, as_acts, local_time, normalise
 from askback.agent.reply import Reply, slot_values
+from askback.agent.said import Said
 from askback.agent.state import State
 from askback.agent.trained import Trained
-from askback.agent.turn import Decision, Manager, asides
+from askback.agent.turn import Decision, Manager
 from askback.domain.domain import Domain
 from askback.domain.effect import Effect, Outcome, Unknown
 from askback.errors import InputError, LanguageError
@@ -65,18 +66,21 @@ class TrainedAgent:
         language = self._spoken(language or state.language)
         if state.ended and context is None:
             state, _ = self.start(language, now=moment)
-        switched, state = language != state.language, replace(state, language=language)
+        if switched := language != state.language:
+            state = replace(state, language=language)
         belief = state.belief
         hypotheses, readings, line = normalise(heard, typed, belief.counters.get("doubt", 0.0))
         if hypotheses:
             last_acts = state.acts if context is None else context
             known = Context(moment, last_acts, belief.held(), belief.task, typed)
             readings = self._decoder(language).read(hypotheses, known) or [_UNHEARD]
-        said = asides(readings) - {Kind.NEGATE, Kind.NULL, Kind.THANK}
-        if said == {Kind.REPEAT} and context is None and not switched:
-            return state, self._reply(state, belief.task or next(iter(self.domain.tasks)))
         likely = [r for r in readings if r.confidence > _NEGLIGIBLE * readings[0].confidence]
-        return self._say(self._manager.decide(state, likely[:_MAX_READINGS], line, moment, context))
+        del likely[_MAX_READINGS:]
+        said = Said(likely)
+        repeats = said.kinds - {Kind.NEGATE, Kind.NULL, Kind.THANK} == {Kind.REPEAT}
+        if repeats and context is None and not switched:
+            return state, self._reply(state, belief.task or next(iter(self.domain.tasks)))
+        return self._say(self._manager.decide(state, likely, said, line, moment, context))
 
     def run(self, effect: Effect) -> Outcome:
         """Call the user's function for an effect. A failure or a delay is the outcome Unknown."""
@@ -94,7 +98,7 @@ class TrainedAgent:
         if not isinstance(outcome, Outcome):
             raise InputError(f"an outcome is Done, Rejected or Unknown, not {outcome!r:.80}")
         moment = local_time(now, self.domain.timezone)
-        return self._say(self._manager.conclude(state, state.effect.task, outcome, moment))
+        return self._say(self._manager.resolve(state, state.effect.task, outcome, moment))
 
     def _spoken(self, language: str) -> str:
         if language not in self.domain.languages:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from askback.acts import Acts, format_acts, parse_acts
+from askback.acts import Acts, Item, format_acts, parse_acts
 from askback.domain.effect import Effect
 from askback.domain.source import Row
 from askback.errors import InputError
@@ -22,6 +22,15 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True)
+class Receipt:
+    """The last form that its function may have acted on."""
+
+    task: str
+    reference: str | None
+    done: int  # Forms done in this conversation.
+
+
+@dataclass(frozen=True, slots=True)
 class State:
     """Never changed in place, so an old one can be kept to retry or undo a turn."""
 
@@ -31,9 +40,11 @@ class State:
     acts: Acts = ()  # The agent's last reply, kept to be repeated.
     text: str = ""
     results: tuple[Row, ...] = ()
-    offer: Offer | None = None
+    offer: Offer | None = None  # The last; the belief says whether it still stands.
+    excluded: tuple[Item, ...] = ()  # "Not Thai".
     checks: Mapping[str, str] = field(default_factory=dict)  # "Is it cheap?", not yet answered.
     effect: Effect | None = None  # Awaits `Agent.resolve`.
+    receipt: Receipt | None = None
     ended: bool = False
 
     def to_json(self) -> str:
@@ -55,6 +66,8 @@ class State:
                 "acts": parse_acts(fields["acts"]),
                 "results": tuple(fields["results"]),
                 "offer": fields["offer"] and Offer(**fields["offer"]),
+                "excluded": tuple(map(Item._make, fields["excluded"])),
+                "receipt": fields["receipt"] and Receipt(**fields["receipt"]),
                 "effect": fields["effect"] and Effect(**fields["effect"]),
             }
             return cls(**fields)

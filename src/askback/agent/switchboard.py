@@ -107,7 +107,7 @@ def _checked(line: object) -> dict[str, Any]:
     for key, value in request.items():
         if key not in kinds:
             raise InputError(f"unknown key {key!r:.80}; the keys are {', '.join(kinds)}")
-        if not isinstance(value, kinds[key]):
+        if not isinstance(value, kinds[key]) or (isinstance(value, bool) and key != "typed"):
             raise InputError(f"{key} must be {_JSON_NAMES.get(kinds[key], 'a string')}")
     if len(given := request.keys() & _INPUTS.keys()) > 1:
         raise InputError(

@@ -1,11 +1,13 @@
 """What training writes: arrays and a little JSON, in one file that loads without running code."""
 
+import hashlib
 import json
 import os
 import tempfile
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,7 +20,6 @@ from askback.decide.rules import LIMITS, RulePolicy
 from askback.domain.domain import Domain
 from askback.errors import InputError, TrainingError
 
-# Raise this when features or array shapes change. An older file is trained again from its seed.
 TRAINED_FORMAT = 1
 POLICIES = ("learned", "rules", "form")
 RULE_TRACKERS = {"rules": "bayes", "form": "one-best"}
@@ -28,14 +29,14 @@ Arrays = Mapping[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Trained:
-    fingerprint: str  # Of the domain that it was trained for.
+    fingerprint: str  # Of the domain and the code that it was trained with.
     seed: int
     decoders: Mapping[str, Arrays]  # By language.
     policies: Arrays  # By name.
     format: int = TRAINED_FORMAT
 
     def fits(self, domain: Domain) -> bool:
-        return (self.format, self.fingerprint) == (TRAINED_FORMAT, domain.fingerprint)
+        return self.fingerprint == fingerprint(domain)
 
     def policy(self, name: str) -> Policy:
         if name not in POLICIES:
@@ -91,6 +92,25 @@ class Trained:
             raise TrainingError(
                 f"{path} is damaged ({error}); train again with askback train"
             ) from None
+
+
+def fingerprint(domain: Domain) -> str:
+    return f"{domain.fingerprint}-{_recipe()}"
+
+
+@cache
+def _recipe() -> str:
+    """Weights mean nothing under other features or phrases, so those outdate a training too."""
+    root, digest = Path(__file__).parents[1], hashlib.sha256()
+    for pattern in (
+        "decide/*.py",
+        "understand/*.py",
+        "understand/*.toml",
+        "language/*/phrases.toml",
+    ):
+        for path in sorted(root.glob(pattern)):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:8]
 
 
 def trained_path(domain: Domain) -> Path:

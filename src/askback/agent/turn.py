@@ -1,50 +1,41 @@
 """One live turn: scored acts in, the agent's message out, through the simulator's own kernels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
-
-import numpy as np
+from typing import NamedTuple
 
 from askback.acts import TASK, Act, Acts, Item, Kind, Reading
+from askback.agent.committing import conclude
 from askback.agent.composing import Composer
+from askback.agent.consulting import consult
+from askback.agent.said import Said
 from askback.agent.state import State
 from askback.decide.allowed import MAX_SILENCES
-from askback.decide.moves import make_moves
+from askback.decide.live import follow, force
 from askback.decide.policy import Policy
-from askback.decide.view import View
 from askback.domain.domain import Domain
-from askback.domain.effect import Done, Outcome, Rejected
-from askback.domain.model import Need, TaskKind
-from askback.domain.source import Found
+from askback.domain.effect import Outcome
+from askback.domain.model import TaskKind
 from askback.generate.message import Cue, Message
-from askback.track.belief import Belief, SlotBelief
-from askback.track.hearing import heard_records, recall
+from askback.track.hearing import Hearing, recall
 from askback.track.history import History
 from askback.track.layout import Layout
 from askback.track.progress import note_progress
-from askback.track.records import MOVES, NONE, Line, Move
+from askback.track.records import NEXT, Line, Move
 from askback.track.sheet import Sheet
 from askback.track.tracker import TRACKERS
 
 _LIKELY = 0.5
+_SURE_OFFER = 0.1  # The chance of a wrong value below which a no rejects the row itself.
+_MAX_EXCLUDED = 50
+_GOES_ON = {Kind.INFORM, Kind.BYE, Kind.NEXT, Kind.PREVIOUS}
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(NamedTuple):
     state: State  # All but the words of the reply.
     message: Message
     readings: tuple[Reading, ...] = ()
-
-
-def asides(readings: Sequence[Reading]) -> set[Kind]:
-    """The kinds of act that most of the list agrees on."""
-    support: dict[Kind, float] = {}
-    for acts, confidence in readings:
-        for kind in {act.kind for act in acts}:
-            support[kind] = support.get(kind, 0.0) + confidence
-    needed = max(_LIKELY * sum(reading.confidence for reading in readings), 0.3)
-    return {kind for kind, confidence in support.items() if confidence > needed}
 
 
 class Manager:
@@ -57,145 +48,154 @@ class Manager:
         self,
         state: State,
         readings: Sequence[Reading],
+        said: Said,
         line: Line,
         now: datetime,
         after: Acts | None = None,
     ) -> Decision:
-        said = asides(readings)
-        sheet = Sheet(self._layout, Belief() if Kind.RESTART in said else state.belief)
+        if Kind.RESTART in said.kinds:
+            state = State(state.conversation, state.language, receipt=state.receipt)
+        sheet = Sheet(self._layout, state.belief)
         sheet.call["line"] = line
         if after is not None:
             recall(sheet, self._domain, after)
-        if Kind.RETURN in said:
-            self._history.turn_back(sheet)
-        asked = sheet.move
-        dropped = self._backs_out(sheet, readings)
-        refused, ranked = self._track(sheet, readings, dropped)
-        if said & {Kind.HELP, Kind.REPEAT}:
-            sheet.call["affirm"] = 0  # A yes from someone who is lost is no consent.
-        found = self._consult(sheet, now)
-        forced = Move.HANDOVER if Kind.HANDOVER in said else None
-        if dropped and not said & {Kind.INFORM, Kind.BYE, Kind.NEXT, Kind.PREVIOUS}:
-            forced = forced or Move.MORE
-        offer = state.offer if sheet.call["offered"] else None
-        checks = {i.slot: i.value for i in _items(ranked[:1], Kind.CHECK) if i.value is not None}
-        state = replace(state, checks={**state.checks, **checks})
-        composer = Composer(self._domain, sheet, state, now, offer, found)
-        composer.step, composer.refused = int(sheet.call["step"]), refused
-        disputed = self._move(sheet, forced)
-        message = composer.compose()
-        cue = _cue(sheet, said, asked, dropped, disputed)
-        unheard = sheet.call["chatter"] > _LIKELY and said <= {Kind.NULL} and sheet.call["turn"] > 1
-        if (unheard or cue is Cue.SILENCE) and sheet.move < Move.CLOSE:
-            message = replace(message, acts=(Act(Kind.REPEAT), *message.acts))
+        if self._agrees_and_moves_on(sheet, said):
+            readings = [Reading((Act(Kind.AFFIRM),), sum(r.confidence for r in readings))]
+            said = Said(readings)
+        asked, undone = sheet.move, self._backs_out(sheet, said)
+        too_late = undone and self._is_submitted(sheet, state, undone)
+        refused, ranked = self._track(sheet, readings, said, undone, now)
+        # A yes is no consent from someone who is lost, or to a recap that this agent did not give.
+        if said.kinds & {Kind.HELP, Kind.REPEAT} or (
+            asked is Move.RECAP and after not in (None, state.acts)
+        ):
+            sheet.call["affirm"] = 0
+        excluded = self._exclusions(state, said)
+        found = consult(self._domain, sheet, state.offer, excluded, now)
+        self._turn_down(sheet, asked)
+
+        checks = {**state.checks, **{slot: v for slot, v in said.items(Kind.CHECK) if v}}
+        composer = Composer(self._domain, sheet, state, now, found, refused, checks)
+        disputed = False
+        if Kind.HANDOVER in said.kinds or too_late:
+            force(sheet, Move.HANDOVER)
+        elif (undone and not said.kinds & _GOES_ON) or self._only_asks_about_receipt(sheet, state):
+            force(sheet, Move.MORE)
+        else:
+            disputed = follow(sheet, self._policy).calls["disputed"][0]
+        cue = Cue.TOO_LATE if too_late else _cue(sheet, said, asked, bool(undone), disputed)
+        unheard = sheet.call["chatter"] > _LIKELY and said.kinds <= {Kind.NULL}
+        again = cue is Cue.SILENCE or (unheard and sheet.call["turn"] > 1)
+        message = composer.compose(cue, again and sheet.move < Move.CLOSE)
         belief = sheet.belief()
         state = replace(
             state,
             belief=belief,
-            offer=composer.offer,
+            offer=composer.offer or state.offer,
+            checks={name: value for name, value in checks.items() if name in belief.wants},
+            excluded=excluded,
             effect=composer.effect,
-            checks={name: value for name, value in state.checks.items() if name in belief.wants},
-            ended=sheet.move >= Move.CLOSE,
+            ended=belief.move in (Move.CLOSE.name, Move.HANDOVER.name),
         )
-        return Decision(state, replace(message, cue=cue), ranked)
+        return Decision(state, message, ranked)
 
-    def conclude(self, state: State, task: str, outcome: Outcome, now: datetime) -> Decision:
-        """Tell what came of a commit. Only a rejected value leaves the form open."""
+    def resolve(self, state: State, task: str, outcome: Outcome, now: datetime) -> Decision:
         sheet = Sheet(self._layout, state.belief)
-        news = [Item("outcome", type(outcome).__name__.lower())]
-        if isinstance(outcome, Done) and outcome.reference:
-            news.append(Item("reference", outcome.reference))
-        slot = outcome.slot if isinstance(outcome, Rejected) else None
-        if slot is not None and slot in self._domain.slots:
-            sheet.write(slot, SlotBelief(other=1.0, unsaid=0.0, answered=sheet.read(slot).answered))
-            self._make(sheet, sheet.place[slot], Move.REQUEST)
-            question = Act(Kind.REQUEST, (Item(slot),))
-        else:
-            self._history.drop_form(sheet, task)
-            self._make(sheet, len(sheet.place), Move.MORE)
-            question = Act(Kind.MORE)
-        message = Message((Act(Kind.INFORM, tuple(news)), question), task, now, outcome=outcome)
-        return Decision(replace(state, belief=sheet.belief(), effect=None), message)
-
-    def _backs_out(self, sheet: Sheet, readings: Sequence[Reading]) -> str | None:
-        """The form that the caller no longer wants, if any."""
-        wanted = sheet.held().get(TASK, sheet.task)
-        if self._domain.tasks[wanted].kind is not TaskKind.FORM:
-            return None
-        denial = Item(TASK, wanted)
-        denied = sum(r.confidence for r in readings if denial in _items([r], Kind.DENY))
-        return wanted if denied > _LIKELY * sum(r.confidence for r in readings) else None
+        return Decision(*conclude(self._history, sheet, state, task, outcome, now))
 
     def _track(
-        self, sheet: Sheet, readings: Sequence[Reading], dropped: str | None
+        self,
+        sheet: Sheet,
+        readings: Sequence[Reading],
+        said: Said,
+        undone: str | None,
+        now: datetime,
     ) -> tuple[dict[str, str], tuple[Reading, ...]]:
+        history = self._history
+        if Kind.RETURN in said.kinds:
+            history.turn_back(sheet)
         before = sheet.held()
-        heard = heard_records(sheet, self._domain, readings)
+        hearing = Hearing(sheet, self._domain, now.date())
+        heard = hearing.records(readings)
         self._tracker(sheet.calls, sheet.slots, heard)
         posteriors = zip(readings, heard["posterior"][0].tolist(), strict=False)
-        ranked = sorted((r._replace(confidence=p) for r, p in posteriors), key=lambda r: -r[1])
-        refused = self._history.refuse(sheet, self._unusable(sheet, readings))
-        given = {item.slot for item in _items(ranked[:1], Kind.INFORM)}
-        self._history.follow_changes(sheet, before, given)
-        if dropped:
-            self._history.drop_form(sheet, dropped)
+        ranked = sorted([Reading(r.acts, p) for r, p in posteriors], key=lambda r: -r.confidence)
+        for name, value in said.items(Kind.DENY):
+            # "The date", or a no to a default, which the belief does not hold.
+            if name != TASK and value in (None, self._domain.slots[name].default):
+                if value is None or name not in sheet.held():
+                    history.reopen(sheet, name)
+        refused = history.refuse(sheet, hearing.unusable())
+        best = ranked[0].acts if ranked else ()
+        given = {item.slot for act in best if act.kind is Kind.INFORM for item in act.items}
+        history.follow_changes(sheet, before, given)
+        if undone:
+            history.drop_form(sheet, undone)
         note_progress(sheet.calls, sheet.slots, heard, self._layout.rules)
-        self._history.leave_named_row(sheet)
+        history.leave_named_row(sheet)
         return refused, tuple(ranked)
 
-    def _unusable(self, sheet: Sheet, readings: Sequence[Reading]) -> dict[str, set[str]]:
-        """The values just heard, or held since before the data changed, that cannot be used."""
-        heard = dict.fromkeys(_items(readings, Kind.INFORM, Kind.DENY, Kind.CHECK))
-        unusable: dict[str, set[str]] = {}
-        for name, value in dict.fromkeys([*heard, *sheet.held().items()]):
-            if value and name in sheet.place and not self._domain.canonical(name, value):
-                unusable.setdefault(name, set()).add(value)
-        return unusable
+    def _agrees_and_moves_on(self, sheet: Sheet, said: Said) -> bool:
+        """ "Yes, and back on Sunday": what was agreed is done first."""
+        task = self._domain.tasks[sheet.task]
+        if sheet.move is not Move.RECAP or task.kind is not TaskKind.FORM:
+            return False
+        wishes = (value for slot, value in said.items(Kind.INFORM) if slot == TASK)
+        moves_on = Kind.RETURN in said.kinds or any(
+            t not in (task.name, task.after) for t in wishes
+        )
+        return moves_on and said.kinds - {Kind.THANK, Kind.RETURN, Kind.INFORM} == {Kind.AFFIRM}
 
-    def _consult(self, sheet: Sheet, now: datetime) -> Found | None:
-        """Tell the policy what the data says to the values held."""
-        task, held = self._domain.tasks[sheet.task], sheet.held()
-        sheet.call["matches"] = NONE
-        required = {name for name, need in task.slots.items() if need is Need.REQUIRED}
-        if task.source is None or not required <= held.keys():
+    def _backs_out(self, sheet: Sheet, said: Said) -> str | None:
+        """The form that the caller no longer wants, if any."""
+        if Kind.DENY not in said.kinds:
             return None
-        found = task.source.search({name: held[name] for name in task.slots if name in held}, now)
-        sheet.call["matches"] = len(found.matching)
-        for name in found.relaxations:
-            sheet.row[sheet.place[name]]["frees"] = task.slots[name] is not Need.REQUIRED
-        return found
+        wanted = sheet.held().get(TASK, sheet.task)
+        is_form = self._domain.tasks[wanted].kind is TaskKind.FORM
+        return wanted if is_form and Item(TASK, wanted) in said.items(Kind.DENY) else None
 
-    def _move(self, sheet: Sheet, forced: Move | None) -> bool:
-        """Make the policy's move, or the forced one. Return whether the caller was disputing."""
-        view = View.empty(1, len(sheet.place))
-        view.refresh(sheet.calls, sheet.slots, self._layout.rules)
-        if forced is None:
-            self._make(sheet, *divmod(int(self._policy.choose(view)[0]), MOVES))
-        else:
-            self._make(sheet, len(sheet.place), forced)
-        return bool(view.calls["disputed"][0])
+    def _is_submitted(self, sheet: Sheet, state: State, task: str) -> bool:
+        """The form went to its function, and no new one has been begun."""
+        begun = sheet.held().keys() & {TASK, *self._domain.tasks[task].slots}
+        return state.receipt is not None and state.receipt.task == task and not begun
 
-    def _make(self, sheet: Sheet, place: int, move: int) -> None:
-        choices = np.array([place * MOVES + move], np.int32)
-        make_moves(sheet.calls, sheet.slots, self._layout.rules, choices)
+    def _only_asks_about_receipt(self, sheet: Sheet, state: State) -> bool:
+        return bool(sheet.call["wants"]) and self._is_submitted(sheet, state, sheet.task)
+
+    def _exclusions(self, state: State, said: Said) -> tuple[Item, ...]:
+        """Values that the caller has ruled out of a search, and has not asked for since."""
+        if not state.excluded and Kind.DENY not in said.kinds:
+            return ()
+
+        def canonical(kind: Kind) -> list[Item]:
+            return [Item(n, v and self._domain.canonical(n, v)) for n, v in said.items(kind)]
+
+        tasks = self._domain.tasks.values()
+        searched = {name for task in tasks if task.kind is TaskKind.SEARCH for name in task.slots}
+        denied = [item for item in canonical(Kind.DENY) if item.value and item.slot in searched]
+        wanted = canonical(Kind.INFORM)
+        kept = [item for item in (*state.excluded, *denied) if item not in wanted]
+        return tuple(dict.fromkeys(kept))[-_MAX_EXCLUDED:]
+
+    def _turn_down(self, sheet: Sheet, asked: Move) -> None:
+        """A bare no to a row that meets sure values asks for another row."""
+        call = sheet.call
+        if asked is Move.OFFER and call["offered"] and call["expected"] < _SURE_OFFER:
+            is_search = self._domain.tasks[sheet.task].kind is TaskKind.SEARCH
+            if is_search and min(call["negate"], call["objection"]) > _LIKELY:
+                call["step"], call["negate"], call["stalled"] = NEXT, 0, 0
 
 
-def _items(readings: Sequence[Reading], *kinds: Kind) -> list[Item]:
-    return [item for r in readings for act in r.acts if act.kind in kinds for item in act.items]
-
-
-def _cue(
-    sheet: Sheet, said: set[Kind], asked: Move, dropped: str | None, disputed: bool
-) -> Cue | None:
+def _cue(sheet: Sheet, said: Said, asked: Move, dropped: bool, disputed: bool) -> Cue | None:
     call, move = sheet.call, sheet.move
     if move is Move.HANDOVER:
-        return None if Kind.HANDOVER in said else Cue.STUCK
+        return None if Kind.HANDOVER in said.kinds else Cue.STUCK
     if move is Move.CLOSE:
         return Cue.SILENCE if call["silences"] >= MAX_SILENCES else None
     cues = {
         Cue.SILENCE: call["silences"],
-        Cue.RESTART: Kind.RESTART in said,
-        Cue.HELP: Kind.HELP in said,
+        Cue.RESTART: Kind.RESTART in said.kinds,
+        Cue.HELP: Kind.HELP in said.kinds,
         Cue.DROPPED: dropped,
         Cue.DISPUTE: move is Move.ASK and disputed,
         Cue.ANOTHER: move is Move.ASK and asked is Move.MORE and call["affirm"] > _LIKELY,

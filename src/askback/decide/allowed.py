@@ -43,9 +43,11 @@ def allow(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
     _allow_results(call, slots, rule, allowed)
     if consents:
         allowed[whole] |= bit(Move.COMMIT)
-        if call.affirm > SURE:
+        if call.affirm > 0.8 or call.bye > 0.5:
+            for s in range(whole):
+                allowed[s] = 0
             allowed[whole] = bit(Move.COMMIT)
-    if call.bye > 0.5:
+    elif call.bye > 0.5:
         allowed[whole] |= bit(Move.CLOSE)
     _change_tack(call, allowed)
 
@@ -119,13 +121,15 @@ def _allow_questions(call: Record, slots: Records, rule: Record, allowed: Ints) 
             continue
         lacking = is_missing(slot, need) or is_open(call, slot, need)
         wanting += lacking
-        if lacking or (slot.held != NONE and slot.prob[0] < 0.7 and s != TASK_SLOT):
+        # Between two clear rivals, asking from scratch would throw away what was heard.
+        doubtful = slot.held != NONE and slot.prob[0] < 0.7 and slot.prob[0] + slot.prob[1] < 0.85
+        if lacking or (doubtful and s != TASK_SLOT):
             allowed[s] |= bit(Move.REQUEST)
             if echoable > is_echoable(slot):
                 allowed[s] |= bit(Move.IMPLICIT)
         just_refused = slot.voiced == Voiced.CHECKED and call.subject == s and call.negate > 0.5
         refused = just_refused and slot.value[0] == slot.stated
-        if PLAUSIBLE < slot.prob[0] <= SURE and not refused:
+        if PLAUSIBLE < slot.prob[0] <= (0.8 if is_disputed(call) else SURE) and not refused:
             allowed[s] |= bit(Move.CONFIRM)
             if slot.prob[1] > RIVAL:
                 allowed[s] |= bit(Move.SELECT)

@@ -76,7 +76,7 @@ def _count(call: Record, slots: Records, rule: Record) -> None:
             if slots[s].held != NONE:
                 slots[s].requests = slots[s].checks = 0
     # In a form, a question about the row is answered on the way to the next move.
-    tells = rule.is_form or move == Move.OFFER or move == Move.ANSWER
+    tells = rule.is_form or move == Move.MORE or move == Move.OFFER or move == Move.ANSWER
     call.answers = call.wants if tells else 0
     if tells or move == Move.NOMATCH:
         call.wants = 0

@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from askback.domain.source import Row
 
+REFERENCE = "reference"  # The field that callers can ask for once a form is done.
+
 
 @dataclass(frozen=True, slots=True)
 class Effect:

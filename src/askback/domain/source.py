@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeAlias
 from askback.domain.catalog import Entry
 
 Row: TypeAlias = Mapping[str, Any]  # Plain JSON values. A missing cell is an absent key.
+Pairs: TypeAlias = Sequence[tuple[str, str]]
 
 
 class Gap(StrEnum):
@@ -49,8 +50,11 @@ class Found:
 class Source(Protocol):
     """Read-only, and safe to share between threads."""
 
-    def search(self, constraints: Mapping[str, str], now: datetime) -> Found:
-        """Search by canonical values, keyed by slot. `now` is naive local time at the data."""
+    def search(self, constraints: Mapping[str, str], now: datetime, without: Pairs = ()) -> Found:
+        """Search by canonical values, keyed by slot. `now` is naive local time at the data.
+
+        A table leaves out the rows that have any slot and value in `without`.
+        """
 
     def entries(self, slot: str) -> Sequence[Entry]:
         """The values that the data holds for a slot: the same object until the data changes."""

@@ -1,12 +1,12 @@
 """What the agent found, did not find, or did."""
 
 from askback.acts import DONTCARE, TASK, Item
-from askback.domain.effect import Done, Outcome, Rejected
+from askback.domain.effect import REFERENCE, Done, Outcome, Rejected
 from askback.domain.model import SlotType, TaskKind
 from askback.domain.source import Gap, Row
 from askback.generate.journeys import journey_fact, offer_journey
 from askback.generate.message import Message, Step
-from askback.generate.phrases import Phrases
+from askback.generate.phrases import Phrases, read_date
 from askback.generate.prompts import end_sentence
 
 MAX_DETAILS = 3  # Of a row that the caller asked for by name.
@@ -20,7 +20,7 @@ def offer(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
         slot: value for slot, value in given.items() if slot in task.slots and slot != task.key
     }
     values.pop(TASK, None)
-    if task.kind is TaskKind.TIMETABLE and "departs" in row:
+    if task.kind is TaskKind.TIMETABLE and message.row and "departs" in row:
         return offer_journey(phrases, message, row, values)
     if task.key not in row or task.key is None:
         return phrases.prompts.built_in("offer", (), {"values": phrases.items(items, message)})
@@ -53,6 +53,8 @@ def offer(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
 def inform(phrases: Phrases, message: Message, item: Item) -> str:
     field, label = item.slot, phrases.label(item.slot)
     row: Row = message.row or {}
+    if field == REFERENCE and item.value and field not in row:
+        return _reference(phrases, message, item.value)
     if row.get(field) is None and item.value is not None and not message.row:
         row = {field: item.value}
     fact = None
@@ -127,11 +129,14 @@ def report(phrases: Phrases, message: Message, outcome: Outcome) -> str:
     prompts = phrases.prompts.own("done", (message.task,))
     if not reference or (reference in done and any("reference" in t[1::2] for t in prompts)):
         return done
+    return f"{done} {_reference(phrases, message, reference)}"
+
+
+def _reference(phrases: Phrases, message: Message, reference: str) -> str:
     signs = phrases.words["signs"]
     spelling = ", ".join(signs.get(sign, sign) for sign in reference if not sign.isspace())
     variant = "short" if len(reference) == 1 else None
-    said = phrases.sentence(message, "reference", variant, reference=reference, spelling=spelling)
-    return f"{done} {said}"
+    return phrases.sentence(message, "reference", variant, reference=reference, spelling=spelling)
 
 
 def _unlisted(phrases: Phrases, message: Message, item: Item) -> str:
@@ -139,6 +144,8 @@ def _unlisted(phrases: Phrases, message: Message, item: Item) -> str:
     label = phrases.label(item.slot)
     parts = {"slot": label.text, "value": item.value or label.text}
     variant: str | None = label.type
+    if label.type is SlotType.DATE and read_date(item.value or ""):  # A real day, so a past one.
+        parts["value"], variant = phrases.bare_day(parts["value"], message.now.date()), "past"
     if label.type is SlotType.NUMBER:
         slot = phrases.domain.slots[item.slot]
         parts["minimum"], parts["maximum"] = map(phrases.sayer.number, (slot.minimum, slot.maximum))

@@ -21,6 +21,7 @@ class Cue(StrEnum):
     DISPUTE = "dispute"  # A bare no to several values: ask() means "what should I change?".
     STUCK = "stuck"  # With handover(): the agent gives up; the caller did not ask for it.
     ANOTHER = "another"  # A yes to more(): ask() means "what else?".
+    TOO_LATE = "too_late"  # With handover(): the caller backed out of a form already submitted.
     DROPPED = "dropped"  # The caller backed out of a form, and nothing was done.
 
 

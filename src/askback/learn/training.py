@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from askback.agent.core import TrainedAgent
-from askback.agent.trained import RULE_TRACKERS, Trained
+from askback.agent.trained import RULE_TRACKERS, Trained, fingerprint
 from askback.domain.domain import Domain
 from askback.errors import InputError
 from askback.generate.templates import Templates
@@ -53,7 +53,7 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
             "form": form.result().limits.view(np.float32),
         }
         arrays = {code: decoder.result() for code, decoder in decoders.items()}
-    trained = Trained(domain.fingerprint, seed, arrays, policies)
+    trained = Trained(fingerprint(domain), seed, arrays, policies)
     report("Trying a turn", 0.98)  # Compiles what only live turns use, so that no caller waits.
     agent = TrainedAgent(domain, trained)
     greeted, greeting = agent.start()

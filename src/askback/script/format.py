@@ -48,7 +48,7 @@ class Turn(Section):
     acts: Kinds = Field(default_factory=list)
     not_acts: Kinds = Field(default_factory=list)
     answer: Annotated[dict[str, str] | Literal["none"] | None, Field(union_mode="smart")] = None
-    max_confirms: int = Field(4, ge=0)
+    max_confirms: int = Field(default=4, ge=0)
     says: Texts = Field(default_factory=list)
     never_says: Texts = Field(default_factory=list)
     ended: bool | None = None

@@ -36,13 +36,13 @@ def respond(
         if call.move == Move.OFFER:
             right = _all_right(slots[b], wishes[b], rules[call.task])
             caller.served = right and (call.task == caller.task or call.task == own.after)
-        if call.move == Move.OFFER or call.move == Move.ANSWER:
+        if call.offered:
             caller.waiting &= ~call.answers
         question = call.move <= Move.RECAP or call.move == Move.MORE
         fed_up = question and call.repeats + 1 >= caller.traits.patience
         if call.move == Move.COMMIT:
             right = call.task == caller.task and _all_right(slots[b], wishes[b], rules[call.task])
-            caller.succeeded = right and (caller.served or rules[call.task].after == NONE)
+            caller.succeeded = right and not caller.waiting and (caller.served or own.after == NONE)
             call.ended = True
         elif call.move >= Move.CLOSE or caller.byes > 1 or fed_up or call.turn >= max_turns:
             helped = caller.served and not caller.waiting and not own.is_form
@@ -94,6 +94,8 @@ def _answer(
         _put_task_right(call, wishes, said)
     elif _objects(call, slots, rule, caller, wishes, said):
         caller.content = caller.content and move != Move.OFFER
+    elif call.accepted and caller.waiting:
+        _ask_about_row(caller, said)
     elif move <= Move.IMPLICIT:
         _tell(wishes, s, said)
         if chance(caller, caller.traits.extra_rate):
@@ -113,7 +115,7 @@ def _answer(
         if caller.content and call.offered and not call.accepted:
             _follow_up(call, rule, caller, wishes, said)
         else:
-            _state_goal(rule, caller, wishes, said)
+            _state_goal(call, rule, caller, wishes, said)
 
 
 @subkernel
@@ -171,7 +173,7 @@ def _is_worth_saying(rule: Record, caller: Record, wishes: Records, s: int) -> b
 
 
 @subkernel
-def _state_goal(rule: Record, caller: Record, wishes: Records, said: Record) -> None:
+def _state_goal(call: Record, rule: Record, caller: Record, wishes: Records, said: Record) -> None:
     """Answer an open question: with what they have just disputed, else not yet said, else all."""
     for s in range(len(wishes)):
         if wishes[s].disputed:
@@ -180,12 +182,13 @@ def _state_goal(rule: Record, caller: Record, wishes: Records, said: Record) -> 
         return
     untold = worth_saying = 0
     for s in range(len(wishes)):
-        if _is_worth_saying(rule, caller, wishes, s):
+        if _is_worth_saying(rule, caller, wishes, s) and not (call.accepted and wishes[s].searched):
             worth_saying += 1
             untold += not wishes[s].told
     while worth_saying and not said.count:
         for s in range(len(wishes)):
             missing = _is_worth_saying(rule, caller, wishes, s) and not (untold and wishes[s].told)
+            missing &= not (call.accepted and wishes[s].searched)
             if missing and chance(caller, caller.traits.open_rate):
                 _tell(wishes, s, said)
 
@@ -236,16 +239,21 @@ def _follow_up(call: Record, rule: Record, caller: Record, wishes: Records, said
     elif caller.position > last and not rule.is_search:
         add_item(said, Said.STEP, 0, PREVIOUS)
     elif caller.waiting:
-        field = 0
-        while not caller.waiting >> field & 1:
-            field += 1
-        add_item(said, Said.REQUEST, 0, field)
+        _ask_about_row(caller, said)
     elif call.subject == TASK_SLOT:
         add_item(said, Said.AFFIRM if books else Said.NEGATE, 0, 0)
     elif books:
         _tell(wishes, TASK_SLOT, said)
     else:
         _leave(caller, said)
+
+
+@subkernel
+def _ask_about_row(caller: Record, said: Record) -> None:
+    field = 0
+    while not caller.waiting >> field & 1:
+        field += 1
+    add_item(said, Said.REQUEST, 0, field)
 
 
 @subkernel

@@ -106,6 +106,6 @@ def show_rows(
             row = table[call.task, _nth_row(rows, position)]
             for s in range(len(row)):
                 wishes[b, s].shown = row[s]
-        if position != before:
+        if position != caller.position or not caller.served:
             caller.waiting = caller.curious
         caller.position = position

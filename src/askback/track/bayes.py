@@ -10,6 +10,7 @@ import numpy as np
 from askback.numerics.kernel import Floats, Ints, Record, Records, kernel, subkernel
 from askback.track.candidates import admit, place_of, rank
 from askback.track.error_model import (
+    CHANGE_ON_NO,
     NOTICE,
     RIVALS,
     RIVALS_UNASKED,
@@ -161,12 +162,14 @@ def _hear_no(slots: Records, beliefs: Floats, voiced: int, flip: float, stance: 
         among += voiced != Voiced.NOT and slots[s].voiced == voiced
     if among == 0:
         return 0.5
+    if among > 1:  # All may be right and the caller have changed their mind; who knows about which?
+        flip += CHANGE_ON_NO
     all_right = 1.0
     for s in range(len(slots)):
         if slots[s].voiced == voiced:
             place = place_of(slots[s], slots[s].stated)
-            if not stance & CORRECTS:
-                allow_change(beliefs[s], place, among)
+            if among == 1 and not stance & CORRECTS:
+                allow_change(beliefs[s], place)
             all_right *= max(beliefs[s, place], 1e-6)
     for s in range(len(slots)):
         if slots[s].voiced == voiced:

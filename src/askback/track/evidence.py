@@ -48,15 +48,15 @@ def weigh(belief: Floats, place: int, if_right: float, if_wrong: float) -> float
 
 
 @subkernel
-def allow_change(belief: Floats, place: int, among: int) -> None:
-    """A no may mean a change of mind about one of the values stated."""
-    moved = belief[place] * CHANGE_ON_NO / among
+def allow_change(belief: Floats, place: int) -> None:
+    """A no may mean a change of mind."""
+    moved = belief[place] * CHANGE_ON_NO
     belief[place] -= moved
     belief[OTHER] += moved
 
 
 @subkernel
 def hear_denial(belief: Floats, place: int, error: float) -> float:
-    allow_change(belief, place, 1)
+    allow_change(belief, place)
     # A denial that names just the value held is hardly an accident.
     return min(1.0, 6.0 * weigh(belief, place, error / 8.0, 1.0))

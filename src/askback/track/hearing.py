@@ -1,6 +1,7 @@
 """Put a turn's acts, and the agent's before them, into the kernels' records."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 import numpy as np
 
@@ -57,40 +58,68 @@ _MOVES = {
 }
 
 
-def heard_records(sheet: Sheet, domain: Domain, readings: Sequence[Reading]) -> Records:
-    """A batch of one N-best list. No readings is silence."""
-    distinct = dict.fromkeys(act for reading in readings for act in reading.acts)
-    coded = {act: list(_items(sheet, domain, act)) for act in distinct}
-    packed = bytearray()
-    for acts, confidence in readings or [Reading((), 0.0)]:
-        items = list(dict.fromkeys([item for act in acts for item in coded[act]]))
-        if len(items) > MAX_ITEMS:
-            raise InputError(f"a turn holds at most {MAX_ITEMS} values and other acts")
-        kinds, slots, values = zip(*items, strict=True) if items else ((), (), ())
-        blank = (0,) * (MAX_ITEMS - len(items))
-        fields = (*values, *blank, *kinds, *blank, *slots, *blank)
-        packed += _READING.pack(confidence, 0.0, *fields, len(items))
-    return np.frombuffer(packed, READING)[None]
+class Hearing:
+    def __init__(self, sheet: Sheet, domain: Domain, today: date) -> None:
+        self._sheet, self._domain, self._today = sheet, domain, today.isoformat()
+        self._usable: dict[tuple[str, str], str | None] = {}
 
+    def records(self, readings: Sequence[Reading]) -> Records:
+        """A batch of one N-best list. No readings is silence."""
+        distinct = dict.fromkeys([act for reading in readings for act in reading.acts])
+        coded = {act: list(self._items(act)) for act in distinct}
+        packed = bytearray()
+        for acts, confidence in readings or [Reading((), 0.0)]:
+            items = list(dict.fromkeys([item for act in acts for item in coded[act]]))
+            if len(items) > MAX_ITEMS:
+                raise InputError(f"a turn holds at most {MAX_ITEMS} values and other acts")
+            kinds, slots, values = zip(*items, strict=True) if items else ((), (), ())
+            blank = (0,) * (MAX_ITEMS - len(items))
+            fields = (*values, *blank, *kinds, *blank, *slots, *blank)
+            packed += _READING.pack(confidence, 0.0, *fields, len(items))
+        return np.frombuffer(packed, READING)[None]
 
-def _items(sheet: Sheet, domain: Domain, act: Act) -> Iterator[tuple[Said, int, int]]:
-    if act.kind in _PLAIN:
-        yield _PLAIN[act.kind]
-    elif act.kind is Kind.PICK:
-        yield _pick(sheet, act)
-    elif act.kind is Kind.REQUEST or (act.kind is Kind.CHECK and sheet.call["offered"]):
-        numbers = (sheet.field_number(item.slot) for item in act.items)
-        yield from ((Said.REQUEST, 0, number) for number in numbers if number is not None)
-    elif act.kind in (Kind.INFORM, Kind.DENY, Kind.CHECK):
-        for slot, value in act.items:
-            if slot not in sheet.place:
-                raise InputError(f"no slot is called {slot!r}; use {', '.join(sheet.place)}")
-            if value is None:
-                raise InputError(f"{act.kind}({slot}) needs a value: {act.kind}({slot}=...)")
-            number = sheet.number(domain.canonical(slot, value) or value)
-            yield Said.DENY if act.kind is Kind.DENY else Said.INFORM, sheet.place[slot], number
-    elif act.kind not in _ASIDE:
-        raise InputError(f"{act.kind}() is an act of the agent, not of a caller")
+    def unusable(self) -> dict[str, set[str]]:
+        """The values just heard, or held since before the data changed, that cannot be used."""
+        for name, value in self._sheet.held().items():
+            self._canonical(name, value)
+        unusable: dict[str, set[str]] = {}
+        for (name, value), canonical in self._usable.items():
+            if canonical is None:
+                unusable.setdefault(name, set()).add(value)
+        return unusable
+
+    def _canonical(self, name: str, value: str) -> str | None:
+        if (name, value) not in self._usable:
+            canonical, slot = self._domain.canonical(name, value), self._domain.slots.get(name)
+            if slot and canonical is None and value == DONTCARE:
+                canonical = slot.default
+            elif slot and slot.type is SlotType.DATE and (canonical or "") < self._today:
+                # A search can say that nothing ran then; a form cannot act on a day that is over.
+                tasks = self._domain.tasks.values()
+                canonical = None if any(t.run and name in t.slots for t in tasks) else canonical
+            self._usable[name, value] = canonical
+        return self._usable[name, value]
+
+    def _items(self, act: Act) -> Iterator[tuple[Said, int, int]]:
+        sheet = self._sheet
+        if act.kind in _PLAIN:
+            yield _PLAIN[act.kind]
+        elif act.kind is Kind.PICK:
+            yield _pick(sheet, act)
+        elif act.kind is Kind.REQUEST or (act.kind is Kind.CHECK and sheet.call["offered"]):
+            numbers = (sheet.field_number(item.slot) for item in act.items)
+            yield from ((Said.REQUEST, 0, number) for number in numbers if number is not None)
+        elif act.kind in (Kind.INFORM, Kind.DENY, Kind.CHECK):
+            said = Said.DENY if act.kind is Kind.DENY else Said.INFORM
+            for slot, value in act.items:
+                if slot not in sheet.place:
+                    raise InputError(f"no slot is called {slot!r}; use {', '.join(sheet.place)}")
+                if value is None and said is Said.INFORM:
+                    raise InputError(f"{act.kind}({slot}) needs a value: {act.kind}({slot}=...)")
+                value = value or sheet.held().get(slot, DONTCARE)
+                yield said, sheet.place[slot], sheet.number(self._canonical(slot, value) or value)
+        elif act.kind not in _ASIDE:
+            raise InputError(f"{act.kind}() is an act of the agent, not of a caller")
 
 
 def _pick(sheet: Sheet, act: Act) -> tuple[Said, int, int]:

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from askback.acts import DONTCARE, TASK, Window
 from askback.domain.domain import Domain
-from askback.domain.model import Need, Role, SlotType, TaskKind
+from askback.domain.model import Need, Role, SlotType, Task, TaskKind
 from askback.track.belief import SlotBelief
 from askback.track.records import NEXT, Grounding
 from askback.track.sheet import Sheet
@@ -18,6 +18,7 @@ class History:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._by_role = {slot.role: name for name, slot in domain.slots.items() if slot.role}
+        self._several = sum(task.after is None for task in domain.tasks.values()) > 1
         self._ends = self._having(Role.ORIGIN, Role.DESTINATION)
         self._times = self._having(Role.DEPART, Role.ARRIVE)
 
@@ -34,6 +35,13 @@ class History:
         sheet.clear([TASK, *self._domain.tasks[task].slots])
         sheet.call["accepted"] = False
 
+    def reopen(self, sheet: Sheet, name: str) -> None:
+        """The caller wants some other value, so the slot is to be asked for."""
+        old = sheet.read(name)
+        sheet.write(
+            name, SlotBelief(other=1.0, unsaid=0.0, answered=old.answered, requests=old.requests)
+        )
+
     def refuse(self, sheet: Sheet, unusable: Mapping[str, set[str]]) -> dict[str, str]:
         """Take values that the data lacks out of the belief. Return those that were believed."""
         refused = {}
@@ -43,8 +51,7 @@ class History:
                 sheet.rule_out(name, values)
             else:
                 refused[name] = slot.held
-                emptied = SlotBelief(other=1.0, unsaid=0.0, answered=slot.answered)
-                sheet.write(name, emptied._replace(requests=slot.requests))
+                self.reopen(sheet, name)
                 sheet.row[sheet.place[name]]["unusable"] = True
         return refused
 
@@ -100,6 +107,8 @@ class History:
                 yield from self._ends
             elif places[::-1] == [before.get(name) for name in self._ends]:
                 yield from self._times
+        if any(name in changed and held[name] == DONTCARE for name in self._times[:1]):
+            yield from self._times  # "Any time".
         windows = [Window.parse(held.get(name, "")) for name in self._times]
         if len(windows) == 2 and windows[0] and windows[1] and changed & {*self._times}:
             leaves, arrives = windows[0].start, windows[1].end
@@ -117,15 +126,19 @@ class History:
 
     def _infer_task(self, sheet: Sheet, held: Mapping[str, str], changed: set[str]) -> None:
         """Values that belong to just one other task ask for that task."""
-        roots = [task for task in self._domain.tasks.values() if task.after is None]
-        if len(roots) < 2 or TASK in changed:
-            return
         current = self._domain.tasks.get(held.get(TASK, ""))
-        owners = [task for task in roots if changed & task.slots.keys()]
-        if len(owners) == 1 and not (current and changed & current.slots.keys()):
-            name = owners[0].name
-            if current is None or current.after != name:
-                p = max(sheet.read(slot).values[0][1] for slot in changed)
-                turn = int(sheet.call["turn"]) + 1
-                belief = SlotBelief(((name, p),), 0.0, 1 - p, name, turn=turn)
-                sheet.write(TASK, belief._replace(grounding=Grounding.HEARD.value))
+        in_hand = current or (None if self._several else next(iter(self._domain.tasks.values())))
+        if TASK in changed or (in_hand and changed & self._slots_of(in_hand)):
+            return
+        # A form that acts on a row can only begin once there is one.
+        offered = sheet.task if sheet.call["offered"] else None
+        tasks = self._domain.tasks.values()
+        owners = [t.name for t in tasks if t.after in (None, offered) and changed & t.slots.keys()]
+        if len(owners) == 1:
+            p = max(sheet.read(slot).values[0][1] for slot in changed)
+            turn = int(sheet.call["turn"]) + 1
+            belief = SlotBelief(((owners[0], p),), 0.0, 1 - p, owners[0], turn=turn)
+            sheet.write(TASK, belief._replace(grounding=Grounding.HEARD.value))
+
+    def _slots_of(self, task: Task) -> set[str]:
+        return {*task.slots, *(self._domain.tasks[task.after].slots if task.after else ())}

@@ -14,7 +14,17 @@ from askback.track.intents import (
     stance_of,
 )
 from askback.track.layout import UNUSED
-from askback.track.records import NEXT, NONE, PREVIOUS, TASK_SLOT, Grounding, Move, Said, Voiced
+from askback.track.records import (
+    NEXT,
+    NONE,
+    PREVIOUS,
+    TASK_SLOT,
+    Grounding,
+    Line,
+    Move,
+    Said,
+    Voiced,
+)
 
 _LIKELY = 0.5
 _WORTH_ANSWERING = 0.3  # Telling a field that was not wanted costs little.
@@ -60,19 +70,19 @@ def _weigh_stances(call: Record, slots: Records, readings: Records) -> None:
         hesitates = call.move == Move.RECAP and stance & FOLLOWS_UP != 0
         agrees = stance & YES != 0 and not hesitates
         call.affirm += weight * agrees
-        heard_yes += reading.confidence * agrees
+        heard_yes += reading.confidence * (agrees - 0.5 * (stance & NO != 0))
         call.negate += weight * (stance & NO != 0 and not busy)
         call.objection += weight * (rejects or stance & CORRECTS != 0)
         call.informed += weight * (stance & INFORMS != 0)
         call.chatter += weight * (reading.count == 0)
         call.thank += weight * (stance & THANKS != 0)
         call.bye += weight * ((stance & LEAVES != 0 or declines_more) and not busy)
-    # These two cannot be undone, so they also bear the risk that the list lacks the truth.
     missing = 1.0 - min(listed, 1.0)
-    call.bye *= 1.0 - 0.5 * missing
-    if call.move == Move.RECAP and listed:
+    call.bye *= 1.0 - 0.5 * missing  # It cannot be undone, and the list may lack the truth.
+    if call.move == Move.RECAP:
         # Expecting a yes must not turn a doubtful one into consent.
-        call.affirm = min(call.affirm, heard_yes / listed) * (1.0 - 0.75 * missing)
+        guessed = 0.5 * missing if call.line == Line.UNSCORED else 0.0
+        call.affirm = max(min(call.affirm, heard_yes * (1.0 + guessed)), 0.0)
 
 
 @subkernel

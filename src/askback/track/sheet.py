@@ -19,6 +19,7 @@ _COUNTERS = {
 _BLANK_CALL = dict(zip(BLANK_CALL.dtype.names or (), BLANK_CALL.item(), strict=True))
 _SLOT = packer(SLOT)
 _BLANK_SLOT = _SLOT.unpack(BLANK_SLOT.tobytes())
+_MOVES = tuple(Move)
 _PADDING = ((None, 0.0),) * CANDIDATES
 _UNSPOKEN = SlotBelief()
 
@@ -60,7 +61,7 @@ class Sheet:
 
     @property
     def move(self) -> Move:
-        return Move(self.call["move"])
+        return _MOVES[int(self.call["move"])]
 
     @property
     def subject(self) -> str | None:
@@ -72,6 +73,9 @@ class Sheet:
 
     def note_move(self, move: Move, subject: str | None) -> None:
         self.call["move"], self.call["subject"] = move, self.place.get(subject or "", NONE)
+
+    def take_up(self, task: str) -> None:
+        self.call["task"] = self.layout.tasks.index(task)
 
     def held(self) -> dict[str, str]:
         numbers = zip(self.layout.slots, self.row["held"].tolist(), strict=True)

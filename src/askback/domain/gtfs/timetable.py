@@ -14,7 +14,7 @@ from askback.domain.gtfs.index import Index, open_index
 from askback.domain.gtfs.network import Query, Stops
 from askback.domain.gtfs.places import Place
 from askback.domain.gtfs.search import Enquiry, Searcher
-from askback.domain.source import Found, Gap
+from askback.domain.source import Found, Gap, Pairs
 
 
 def open_timetable(
@@ -55,7 +55,7 @@ class Timetable:
     def entries(self, slot: str) -> Sequence[Entry]:
         return self._entries.get(slot, ())
 
-    def search(self, constraints: Mapping[str, str], now: datetime) -> Found:
+    def search(self, constraints: Mapping[str, str], now: datetime, without: Pairs = ()) -> Found:
         given = {slot: value for slot, value in constraints.items() if value != DONTCARE}
         try:
             enquiry = self._enquiry(given, now)

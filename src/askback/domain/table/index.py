@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from askback.acts import DONTCARE, Window
 from askback.domain.catalog import Entry, value_key
 from askback.domain.model import UNLISTED, SlotType
-from askback.domain.source import Found, Gap, Row
+from askback.domain.source import Found, Gap, Pairs, Row
 from askback.domain.table.cells import READERS
 from askback.domain.table.grid import Cell, Grid
 from askback.errors import DataError
@@ -96,24 +96,30 @@ class Index:
             column.prepare(self.named)
         self._cached = lru_cache(maxsize=64)(self._search)
 
-    def search(self, constraints: Mapping[str, str]) -> Found:
+    def search(self, constraints: Mapping[str, str], without: Pairs = ()) -> Found:
         binding = [
             (slot, value)
             for slot in self.columns
             if (value := constraints.get(slot, DONTCARE)) != DONTCARE
         ]
-        return self._cached(tuple(binding))
+        return self._cached(tuple(binding), tuple(without))
 
     def row(self, position: int) -> Row:
         row = {name: cells[position] for name, cells in self.grid.columns.items()}
         row |= {name: each.values[each.codes[position]] for name, each in self.columns.items()}
         return {name: cell for name, cell in row.items() if cell is not None}
 
-    def _search(self, constraints: tuple[tuple[str, str], ...]) -> Found:
+    def _search(self, constraints: Pairs, without: Pairs) -> Found:
         codes = {slot: self.columns[slot].matching(value) for slot, value in constraints}
         rarest_first = sorted(codes.items(), key=lambda item: self.columns[item[0]].count(item[1]))
         if len(rows := self._meeting(rarest_first)):
-            return Found(_Rows(self, rows), range(len(rows)))
+            for slot, value in without:
+                if slot not in codes:  # A value that the caller asks for outranks an older no.
+                    column = self.columns[slot]
+                    rows = rows.compress(~np.isin(column.codes.take(rows), column.matching(value)))
+            return Found(
+                _Rows(self, rows), range(len(rows)), gap=None if len(rows) else Gap.NO_LATER
+            )
         left = {
             slot: len(self._meeting(item for item in rarest_first if item[0] != slot))
             for slot in codes

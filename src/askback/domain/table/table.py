@@ -9,7 +9,7 @@ from datetime import datetime
 
 from askback.domain.catalog import Entry
 from askback.domain.model import UNLISTED, SlotType
-from askback.domain.source import Found
+from askback.domain.source import Found, Pairs
 from askback.domain.table.grid import Grid, Store
 from askback.domain.table.index import Index
 from askback.errors import DataError
@@ -51,8 +51,8 @@ class Table:
             return [f"{first}: a row with no {self._key} is never offered ({unnamed} in all)."]
         return []
 
-    def search(self, constraints: Mapping[str, str], now: datetime) -> Found:
-        return self._current().search(constraints)
+    def search(self, constraints: Mapping[str, str], now: datetime, without: Pairs = ()) -> Found:
+        return self._current().search(constraints, without)
 
     def entries(self, slot: str) -> Sequence[Entry]:
         return self._current().columns[slot].entries

@@ -1,0 +1,1 @@
+"""Recorded dialogues, as turns to replay and agents to replay them into."""

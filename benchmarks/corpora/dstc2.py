@@ -1,0 +1,110 @@
+"""DSTC2: telephone calls to a restaurant system, with the live recogniser's N-best lists."""
+
+import gzip
+import json
+import math
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from askback import Agent, Hypothesis, Reply
+from askback.acts import Act, Acts, Item, Kind
+from benchmarks.corpora.replay import Corpus, Turn
+
+SPLITS = {"study": "train", "report": "dev"}
+SLOTS = ("food", "area", "pricerange", "name")
+NOW = "2013-06-01T12:00"
+
+# What `askback init` writes for the table, plus the challenge's lists of values.
+DOMAIN = """\
+tasks:
+  find:
+    table: restaurants.json
+    noun: [restaurant, restaurants]
+    key: name
+    search: [area, food, pricerange]
+    tell:
+      addr: [address, street]
+      phone: [phone number, phone, telephone number, telephone, number]
+      postcode: [postcode, post code, postal code, zip code]
+      signature: [signature dish, signature]
+slots:
+  area:
+    words: [area, part of town, neighbourhood]
+    values: {area}
+  food:
+    words: [food, type of food, kind of food, cuisine]
+    values: {food}
+  pricerange:
+    words: [price range, price, prices]
+    values: {pricerange}
+"""
+_ACTS = {
+    "welcomemsg": Kind.ASK,
+    "confirm-domain": Kind.ASK,
+    "request": Kind.REQUEST,
+    "expl-conf": Kind.CONFIRM,
+    "impl-conf": Kind.IMPLICIT,
+    "select": Kind.SELECT,
+    "offer": Kind.OFFER,
+    "inform": Kind.INFORM,
+    "canthelp": Kind.NOMATCH,
+    "reqmore": Kind.MORE,
+    "repeat": Kind.REPEAT,
+}
+
+
+def read(path: Path) -> list[Any]:
+    return [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
+
+
+def write_domain(data: Path, folder: Path, extra: str = "") -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(data / "dstc2" / "restaurants.json", folder / "restaurants.json")
+    values = json.loads((data / "dstc2" / "ontology_dstc2.json").read_text())["informable"]
+    lists = {slot: json.dumps(listed) for slot, listed in values.items()}
+    (folder / "agent.yaml").write_text(DOMAIN.format(**lists) + extra)
+
+
+def agent(data: Path, split: str, folder: Path) -> Agent:
+    write_domain(data, folder)
+    return Agent.load(folder)
+
+
+def corpus(data: Path, split: str) -> Corpus:
+    return corpus_of(read(data / "dstc2" / f"{SPLITS[split]}.jsonl.gz"))
+
+
+def corpus_of(calls: list[Any]) -> Corpus:
+    return Corpus([list(_turns(call)) for call in calls], NOW, False, _goal)
+
+
+def _goal(reply: Reply) -> dict[str, str]:
+    return {name: slot.value for name, slot in reply.slots.items() if name in SLOTS}
+
+
+def _turns(call: Any) -> Iterator[Turn]:
+    """Schedule 2 scores a turn once the system or its own decoder has mentioned any slot."""
+    mentioned = False
+    for at, turn in enumerate(call["log"]["turns"]):
+        label = call["label"]["turns"][at] if "label" in call else {}
+        live, said = turn["input"]["live"], turn["output"]["dialog-acts"]
+        decoded = (act for hypothesis in live["slu-hyps"] for act in hypothesis["slu-hyp"])
+        mentioned |= any(slot in SLOTS for act in (*said, *decoded) for slot, _ in act["slots"])
+        heard = [Hypothesis(h["asr-hyp"], min(math.exp(h["score"]), 1.0)) for h in live["asr-hyps"]]
+        goal, transcript = label.get("goal-labels", {}), label.get("transcription", "")
+        yield Turn(agent_acts(said), heard, goal, mentioned, transcript)
+
+
+def agent_acts(said: Any) -> Acts:
+    items: dict[Kind, list[Item]] = {}
+    offers = any(act["act"] == "offer" for act in said)
+    for act in said:
+        if kind := _ACTS.get(act["act"]):
+            items.setdefault(kind, [])
+            for slot, value in act["slots"]:
+                item = Item(value) if slot == "slot" else Item(slot, str(value))
+                items.setdefault(Kind.OFFER if offers and slot in SLOTS else kind, []).append(item)
+    bare = (Kind.ASK, Kind.MORE, Kind.REPEAT)
+    return tuple(Act(kind, tuple(found)) for kind, found in items.items() if found or kind in bare)

@@ -1,0 +1,1 @@
+"""Real callers against agents that have seen no labelled data."""

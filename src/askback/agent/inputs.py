@@ -11,6 +11,7 @@ from askback.track.records import Line
 
 MAX_CHARACTERS = 2000  # In a transcript: about two minutes of speech.
 MAX_HYPOTHESES = 200
+_WORDS_A_MEANING = 4
 
 Heard: TypeAlias = str | Sequence[Hypothesis | Reading | Mapping[str, Any] | str]
 _Scored = TypeVar("_Scored", Hypothesis, Reading)
@@ -52,7 +53,10 @@ def normalise(
     line = Line.TYPED if typed else Line.SCORED if scored else Line.UNSCORED
     if not any(hypothesis.text.strip() for hypothesis in hypotheses):
         hypotheses = []
-    return _weighed(hypotheses, line, doubt), _weighed(readings, line, doubt), line
+    hypotheses = _weighed(hypotheses, line, doubt)
+    if line is Line.SCORED and len(hypotheses) > 1:
+        hypotheses = _credit_near_misses(hypotheses)
+    return hypotheses, _weighed(readings, line, doubt), line
 
 
 def _entry(entry: object) -> Hypothesis | Reading:
@@ -100,4 +104,12 @@ def _weighed(entries: list[_Scored], line: Line, doubt: float) -> list[_Scored]:
     ]
     scale = max(sum(weights), 1.0)
     ranked = sorted(zip(weights, entries, strict=True), key=lambda pair: -pair[0])
-    return [entry._replace(confidence=w / scale) for w, entry in ranked if w > 1e-9]
+    return [entry._replace(confidence=w / scale) for w, entry in ranked if w > 1e-30]
+
+
+def _credit_near_misses(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+    """A long list of long sentences holds little mass, yet what it lacks mostly means the same."""
+    listed = sum(hypothesis.confidence or 0.0 for hypothesis in hypotheses)
+    spread = (len(hypotheses) - 1) * max(len(hypotheses[0].text.split()) - 1, 0.5) / _WORDS_A_MEANING
+    scale = listed ** (1 / (1 + spread)) / listed
+    return [Hypothesis(text, (confidence or 0.0) * scale) for text, confidence in hypotheses]

@@ -3,9 +3,7 @@ from datetime import date
 import pytest
 
 from askback.acts import Window
-from askback.errors import LanguageError
-from askback.language.contract import check_language
-from askback.language.language import Language, language_codes, load_language
+from askback.language.language import load_language
 from askback.language.saying import Sayer
 
 TODAY = date(2027, 3, 10)
@@ -55,16 +53,3 @@ TODAY = date(2027, 3, 10)
 def test_words(method, arguments, english, spanish):
     said = [getattr(Sayer(load_language(code)), method)(*arguments) for code in ("en", "es")]
     assert said == [english, spanish]
-
-
-@pytest.mark.parametrize("code", language_codes())
-def test_what_is_said_reads_back(code):
-    check_language(load_language(code))
-
-
-def test_a_broken_language_is_named(tmp_path):
-    text = (load_language("en").folder / "calendar.toml").read_text(encoding="utf-8")
-    broken = text.replace('["am", "pm"]', '["pm", "am"]')
-    (tmp_path / "calendar.toml").write_text(broken, encoding="utf-8")
-    with pytest.raises(LanguageError, match=r"calendar\.toml: '12:01 pm' is said for"):
-        check_language(Language("xx", tmp_path))

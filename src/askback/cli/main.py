@@ -22,7 +22,7 @@ Folder = Annotated[
     Path | None,
     typer.Argument(metavar="[DIR]", help="The agent's folder. Default: the embedded timetable."),
 ]
-Language = Annotated[str | None, typer.Option(metavar="en|es", help="The language to speak.")]
+Language = Annotated[str | None, typer.Option(metavar="CODE", help="The language to speak.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, for programs.")]
 Policy = Annotated[str | None, typer.Option(metavar="NAME", help="learned, rules or form.")]

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from askback.domain.catalog import ANY_LANGUAGE
 from askback.domain.model import Reward, Role, SlotType
 from askback.domain.yamlfile import Section
+from askback.language.language import DEFAULT_LANGUAGE
 
 FILE_NAME = "agent.yaml"
 FORMAT = 1
@@ -96,7 +97,7 @@ Examples: TypeAlias = Annotated[
 class AgentSpec(Section):
     format: int = FORMAT
     name: Text | None = None
-    language: Texts = Field(default=["en"], min_length=1)
+    language: Texts = Field(default=[DEFAULT_LANGUAGE], min_length=1)
     tasks: dict[Text, TaskSpec] = Field(min_length=1)
     slots: dict[Text, SlotSpec] = Field(default_factory=dict)
     examples: Annotated[dict[str, Examples], BeforeValidator(_by_language)] = Field(

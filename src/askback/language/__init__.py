@@ -1,1 +1,1 @@
-"""English and Spanish: phrases, dates, numbers, sounds and prompts."""
+"""Languages: phrases, dates, numbers, sounds and prompts. Each is a folder of data."""

@@ -32,7 +32,7 @@ class Grammar:
 
     def __init__(self) -> None:
         self._root = _Node()
-        self._symbols: set[str] = set()
+        self.symbols: set[str] = set()
 
     def rule(self, symbol: str, *patterns: str) -> Callable[[_A], _A]:
         """Declare that each pattern makes a `symbol`, whose value the decorated function gives.
@@ -44,7 +44,7 @@ class Grammar:
 
         def declare(action: _A) -> _A:
             for pattern in patterns:
-                self._symbols.update(re.findall(r"\w+", pattern))
+                self.symbols.update(re.findall(r"\w+", pattern))
                 _insert(self._root, pattern.split(), (symbol, action))
             return action
 
@@ -58,12 +58,10 @@ class Grammar:
         for start, stop, classes, pause in reversed(lexemes):
             if pause:
                 paused.add(start)
-            if self._symbols.isdisjoint(classes):
+            if self.symbols.isdisjoint(classes):
                 continue
             edges = chart[start] = [
-                (symbol, stop, value)
-                for symbol, value in classes.items()
-                if symbol in self._symbols
+                (symbol, stop, value) for symbol, value in classes.items() if symbol in self.symbols
             ]
             for symbol, stop, value in edges:  # The list grows as rules complete.
                 if symbol not in first:

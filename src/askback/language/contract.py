@@ -1,29 +1,75 @@
-"""What every language must do: read back each date and time that it says."""
+"""What every language must supply and do. docs/languages.md describes it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
+from string import ascii_lowercase
+from typing import Any
 
 from askback.acts import DAY, Window
 from askback.errors import LanguageError
-from askback.language.language import Language
+from askback.language import gaps
+from askback.language.language import DEFAULT_LANGUAGE, Language, load_language
+from askback.language.names import Lexicon
 from askback.language.quantities import QuantityReader
 from askback.language.saying import Sayer
 from askback.language.tokens import tokenize
 
 _NOW = datetime(2027, 3, 10, 9, 0)  # The year ahead holds a leap day.
+_FILES = (
+    *("__init__.py", "calendar.toml", "columns.toml", "names.toml"),
+    *("phrases.toml", "prompts.toml", "words.txt"),
+)
+_FEWEST_WORDS = 300  # With fewer, callers' ordinary words are taken for names.
+_MOST_SHOWN = 20
 
 
-def check_language(language: Language) -> None:
-    """Raise LanguageError at the first phrase that is not read as what it was said for."""
+def check_language(language: Language, turns: Mapping[str, Any] | None = None) -> None:
+    """Raise LanguageError with what is missing or, if nothing is, with what does not read back.
+
+    `turns` holds the shapes of turns that the decoder shares among languages. The phrases must
+    then also supply every rule that those name.
+    """
+    model = load_language(DEFAULT_LANGUAGE)
+    stages = (
+        (f"{name} is missing" for name in _FILES if not (language.folder / name).is_file()),
+        gaps.find_gaps(language, model, turns),
+        _misread_names(language),
+        _misread_quantities(language),
+    )
+    for stage in stages:  # Each relies on those before it.
+        if faults := list(dict.fromkeys(stage)):
+            shown = "".join(f"\n  {fault}" for fault in faults[:_MOST_SHOWN])
+            rest = f"\n  and {len(faults) - _MOST_SHOWN} more" * (len(faults) > _MOST_SHOWN)
+            raise LanguageError(f"{language.folder}: compare with {model.folder}:{shown}{rest}")
+
+
+def _misread_names(language: Language) -> Iterator[str]:
+    try:
+        lexicon = Lexicon(language)
+    except re.error as error:
+        yield f"names.toml: the pattern {error.pattern!r} is wrong: {error}"
+        return
+    words = set((language.folder / "words.txt").read_text(encoding="utf-8").split())
+    if len(words) < _FEWEST_WORDS:
+        yield f"words.txt: has {len(words)} common words; list at least {_FEWEST_WORDS}"
+    if missing := sorted(set(ascii_lowercase) - set(lexicon.letters.values())):
+        yield f"names.toml: spelling.letters lacks {', '.join(missing)}"
+    if missing := sorted(set("0123456789") - set(language.data("names")["numbers"]["cardinals"])):
+        yield f"names.toml: numbers.cardinals lacks {', '.join(missing)}"
+
+
+def _misread_quantities(language: Language) -> Iterator[str]:
     reader = QuantityReader(language)
     for kind, said, meant in _phrases(language):
         found = [mention for mention in reader.find(tokenize(said), _NOW) if mention.kind == kind]
         read = [mention.candidates[0][0] for mention in found]
         if [_on_the_clock(value) for value in read] != [_on_the_clock(meant)]:
-            raise LanguageError(
-                f"{language.folder / 'calendar.toml'}: {said!r} is said for the {kind} {meant} "
-                f"but is read as {' and '.join(read) or 'nothing'}; make [say] and the words agree"
+            yield (
+                f"calendar.toml: {said!r} is said for the {kind} {meant} but is read as "
+                f"{' and '.join(read) or 'nothing'}; make [say] and the words agree"
             )
+            return
 
 
 def _on_the_clock(value: str) -> str:

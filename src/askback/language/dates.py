@@ -83,6 +83,27 @@ def _weeks_after_relative(now: datetime, days: int, offset: int) -> Day | None:
     return _relative(now, days + offset) if days % 7 == 0 else None
 
 
+@rule("date", "short_relative_day")
+def _short_relative(now: datetime, days: int) -> Day:
+    return Day(_relative(now, days).readings, 0.45, bare=True)
+
+
+@rule("date", "relative_day +week_later")
+def _week_after_relative(now: datetime, days: int) -> Day:
+    return _relative(now, days + 7)
+
+
+@rule("date", "relative_day +in +inclusive_days day_unit?")
+def _inclusive(now: datetime, offset: int, days: int, unit: int = 1) -> Day | None:
+    """ "De hoy en ocho" counts both ends, and so is a week."""
+    return _relative(now, offset + days) if unit == 1 else None
+
+
+@rule("date", "shift +of? +weekday_date|month_date")
+def _shifted(now: datetime, days: int, day: Day) -> Day | None:
+    return _after_day(now, days, day) if day.readings and not day.bare else None
+
+
 @rule("weekday_date", "weekday")
 def _weekday(now: datetime, weekday: int) -> Day:
     days = (weekday - now.weekday()) % 7
@@ -198,6 +219,11 @@ def _month_day(now: datetime, month: int, day: Numeral, year: int | None = None)
     return _day_month(now, day, month, year)
 
 
+@rule("month_date", "day_word? day +of_month +number", "day_word? day +of_month +number of year")
+def _numbered_month(now: datetime, day: Numeral, month: Numeral, *year: int) -> Day | None:
+    return _day_month(now, day, month.value, *year) if 1 <= month.value <= 12 else None
+
+
 @rule("month_date", "holiday")
 def _holiday(now: datetime, month_and_day: int) -> Day:
     month, day = divmod(month_and_day, 100)
@@ -229,7 +255,7 @@ def _days_of(month: list[date]) -> list[date]:
     return _existing(*[(month[0].year, month[0].month, day) for day in range(1, 32)])
 
 
-@rule("date", "the? last day_word of whole_month")
+@rule("date", "the? last day_word of whole_month", "the? month_end of whole_month")
 def _last_day(now: datetime, month: list[date]) -> Day:
     return Day(((_days_of(month)[-1], 1.0),))
 
@@ -238,6 +264,11 @@ def _last_day(now: datetime, month: list[date]) -> Day:
 def _nth_weekday(now: datetime, nth: Numeral, weekday: int, month: list[date]) -> Day:
     days = [day for day in _days_of(month) if day.weekday() == weekday]
     return Day(tuple((day, 1.0) for day in days[nth.value - 1 :][:1]))
+
+
+@rule("date", "nth weekday of whole_month")
+def _worded_weekday(now: datetime, nth: int, weekday: int, month: list[date]) -> Day:
+    return _nth_weekday(now, Numeral(nth), weekday, month)
 
 
 @rule("date", "the? last weekday of|in whole_month")

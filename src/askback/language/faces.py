@@ -96,6 +96,11 @@ def _named_hour(now: datetime, hour: int) -> Face:
     return Face(hour, 0, 1.0, 0)
 
 
+@rule("face", "rough_hour")
+def _rough_hour(now: datetime, hour: int) -> Face:
+    return Face(hour, 0, 1.0)
+
+
 @rule("face", "offset|fraction +past +hour")
 def _past(now: datetime, minutes: int, hour: Face) -> Face | None:
     return _plus(hour, minutes)

@@ -1,4 +1,4 @@
-"""A language is a folder of data files beside this module."""
+"""A language is a subpackage of this one: a folder of data files."""
 
 import tomllib
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import askback.language
 from askback.errors import LanguageError
 
-_ROOT = Path(__file__).parent
+DEFAULT_LANGUAGE = "en"  # Also the one whose files show what every language must supply.
 
 
 @dataclass(frozen=True)
@@ -18,20 +19,30 @@ class Language:
 
     def data(self, name: str) -> dict[str, Any]:
         """The contents of `name.toml` in the language's folder. Do not change them."""
-        return _read(self.folder / f"{name}.toml")
+        return _read(self.folder, name)
 
 
-def language_codes() -> list[str]:
-    return sorted(path.parent.name for path in _ROOT.glob("*/__init__.py"))
+def language_codes() -> tuple[str, ...]:
+    return tuple(_installed(*askback.language.__path__))
 
 
-@cache
 def load_language(code: str) -> Language:
-    if code not in language_codes():
-        raise LanguageError(f"no language {code!r}; choose from {', '.join(language_codes())}")
-    return Language(code, _ROOT / code)
+    installed = _installed(*askback.language.__path__)
+    if code not in installed:
+        raise LanguageError(f"no language {code!r}; choose from {', '.join(installed)}")
+    return installed[code]
 
 
 @cache
-def _read(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+def _installed(*roots: str) -> dict[str, Language]:
+    folders = (module.parent for root in roots for module in Path(root).glob("*/__init__.py"))
+    return {path.name: Language(path.name, path) for path in sorted(folders, key=lambda p: p.name)}
+
+
+@cache
+def _read(folder: Path, name: str) -> dict[str, Any]:
+    path = folder / f"{name}.toml"
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8"))
+    except (OSError, ValueError) as error:
+        raise LanguageError(f"{path}: {error}; see docs/languages.md") from None

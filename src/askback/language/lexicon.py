@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from askback.acts import Window
 from askback.language.language import Language
 from askback.language.numerals import Numeral, Numerals
-from askback.language.tokens import Token, tokenize
+from askback.language.tokens import DASH, Token, tokenize
 
 Classes = dict[str, Any]  # Each class of a phrase, with its value there, if it has one.
 
@@ -44,7 +44,7 @@ class Lexicon:
         data = language.data("calendar")
         self._numerals = Numerals(data["numerals"])
         self._habits = data["habits"]["month_first"], data["habits"]["literal"]
-        phrases: dict[tuple[str, ...], Classes] = {}
+        phrases: dict[tuple[str, ...], Classes] = {(DASH,): {"until": None}}
         for name, value, listed in _entries(data):
             for phrase in listed.split(","):
                 words = tuple(token.word for token in tokenize(phrase))

@@ -15,6 +15,7 @@ from askback.language.numerals import Numeral
 
 _HALF_DAY = DAY // 2
 _DAWN = 5 * 60
+_CLOSE = 2 * 60  # Times this close are one rough time, where "or" joins them.
 _AWAKE = (0.25, 0.1, 0.1, 0.1, 0.1, 0.3, 0.6, *[1.0] * 12, 0.9, 0.8, 0.7, 0.6, 0.5)  # By hour.
 PRESENT = 0.5  # That of a plain "now", which often only opens a sentence.
 # No time is counted from the present minute without a word of one of these classes.
@@ -112,7 +113,7 @@ def _dashed(now: datetime, figures: Figures) -> Time | None:
     return time._replace(bare=True) if time else None
 
 
-@rule("time", "clock|timed")
+@rule("time", "clock|timed", "timed sharp")
 def _moment(now: datetime, clock: Time) -> Time:
     return clock
 
@@ -148,6 +149,20 @@ def _range(now: datetime, first: Time, second: Time) -> Time | None:
     return Time(tuple(pairs), certainty, None, None, second.bare) if pairs else None
 
 
+@rule("time", "clock|timed or about? clock|timed")
+def _either(now: datetime, first: Time, second: Time) -> Time | None:
+    """ "Five or six pm": the second's half of the day is also the first's."""
+    if (time := _range(now, first, second)) is None:
+        return None
+    readings = tuple(
+        (minute, minute, weight * share)
+        for start, end, weight in time.readings
+        if start is not None and end is not None and end - start <= _CLOSE
+        for minute, share in ((start, 0.9), (end, 0.1))
+    )
+    return time._replace(readings=readings) if readings else None
+
+
 @rule("time", "between about? clock|timed and about? clock|timed")
 @rule("time", "from about? clock|timed until|at_the about? clock|timed")
 @rule("time", "from clock|timed articled_end", "after clock|timed and|but? before clock|timed")
@@ -171,13 +186,15 @@ def _part(now: datetime, part: Part) -> Time:
     return Time(((*part.window, 1.0),), 0.95, None, part)
 
 
-@rule("period", "bare_part")
+@rule("period", "bare_part|meridiem")
 def _bare_part(now: datetime, part: Part) -> Time:
     return Time(((*part.window, 1.0),), 0.0, None, part)
 
 
 @rule("period", "part_today")
 def _part_today(now: datetime, part: Part) -> Time:
+    if 60 * now.hour + now.minute < _DAWN and part.hours.holds(DAY + 1):  # The night is not over.
+        return Time(((0, _DAWN, 0.8), (*part.window, 0.2)), 1.0, now.date(), part)
     return Time(((*part.window, 1.0),), 1.0, now.date(), part)
 
 

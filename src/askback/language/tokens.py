@@ -8,6 +8,9 @@ from typing import NamedTuple
 _MARKS = re.compile("[\u0300-\u036f'’`´ʼ]")
 _TOKEN = re.compile(r"\d+(?:[:./-]\d+)*|[^\W\d_]+(?:['’`´ʼ][^\W\d_]+)*|&")
 _PAUSE = re.compile(r"[,;:.!?¿¡—…]")
+_CLOCK = re.compile(r"\d\d?([:.]\d\d)?([ap]\.?m|h)?\W*", re.IGNORECASE)
+_CLOCK_MARKS = frozenset({"am", "pm", "m", "h"})
+DASH = "-"
 _LONGEST_KEPT = 40  # Characters of a chunk whose tokens are remembered.
 
 
@@ -37,13 +40,24 @@ def tokenize(text: str) -> list[Token]:
     """Letters and digits part ("5pm" is two tokens); "17:30" and "3/4" stay whole."""
     tokens: list[Token] = []
     pause = False
-    for place, chunk in enumerate(text.split()):
-        if chunk[0] == "-" and (place or text[0].isspace()):
+    chunks = text.replace("–", "-").split()
+    for place, chunk in enumerate(chunks):
+        if chunk == DASH and tokens and _spans(tokens[-1], chunks[place + 1 : place + 2]):
+            tokens.append(Token(DASH, DASH, False))
+            pause = False
+            continue
+        if chunk[0] == DASH and (place or text[0].isspace()):
             pause = True
         cut = _cut_kept if len(chunk) <= _LONGEST_KEPT else _cut
         found, pause = cut(chunk, pause)
         tokens += found
     return tokens
+
+
+def _spans(before: Token, after: list[str]) -> bool:
+    """Whether a spaced dash stands between clock times, as in "4 pm - 6 pm"."""
+    is_clock = before.word[0].isdigit() or before.word in _CLOCK_MARKS
+    return is_clock and any(_CLOCK.fullmatch(chunk) for chunk in after)
 
 
 def _cut(chunk: str, pause: bool) -> tuple[tuple[Token, ...], bool]:

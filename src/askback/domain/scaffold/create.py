@@ -16,9 +16,7 @@ from askback.domain.table.store import File, open_store
 from askback.domain.table.url import is_url, sqlite_file, without_passwords
 from askback.domain.tasks import INDEX_NAME
 from askback.errors import DataError, DomainError
-from askback.language.language import language_codes, load_language
-
-DEFAULT_LANGUAGE = "en"
+from askback.language.language import DEFAULT_LANGUAGE, language_codes, load_language
 
 
 def create_agent(

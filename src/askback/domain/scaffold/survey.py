@@ -1,13 +1,10 @@
 """Work out from a table what names its rows, and what callers may search by and ask about."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
 from askback.acts import TASK
 from askback.domain.catalog import value_key
@@ -17,12 +14,12 @@ from askback.domain.table.cells import read_date, read_number, read_time
 from askback.domain.table.grid import Cell, Grid
 from askback.domain.words import split_name
 from askback.errors import DataError
+from askback.language.columns import clues
 from askback.language.tokens import fold
 
 MAX_SEARCHED = 10
 _SAMPLE = 2000  # Distinct values that stand for a column's look.
-_YES_NO = {"yes", "no", "y", "n", "si", "s", "true", "false", "t", "f", "verdadero", "falso"}
-_YES_NO |= {"0", "1", "x"}
+_TICKS = {"0", "1", "x"}
 _SECRET = re.compile(
     r"[^\s@]{1,64}@[^\s@]+\.\w+"  # An e-mail address.
     r"|^\$\w+\$|^[0-9a-f]{32,}$"  # A password's hash.
@@ -53,7 +50,7 @@ class _Column:
         self.spread = len(self.values) / max(self.filled, 1)
         self._sample = self.values[:: len(self.values) // _SAMPLE + 1]
         self.length = self.mean(lambda value: len(value.split()))
-        self.yes_no = _YES_NO.issuperset(self.values)
+        self.yes_no = (_TICKS | clues()["yes_no"]).issuperset(self.values)
         self.wordy = not self.yes_no and self.mean(_is_wordy) > 0.7
 
     def mean(self, measure: Callable[[str], float]) -> float:
@@ -110,7 +107,7 @@ def _is_data(name: str) -> bool:
 
 
 def _named_just(column: _Column, clue: str) -> bool:
-    return fold("".join(split_name(column.name))) in _clues()[clue]
+    return fold("".join(split_name(column.name))) in clues()[clue]
 
 
 def _is_private(column: _Column, people: bool) -> bool:
@@ -193,10 +190,4 @@ def _settle_roles(found: Survey) -> None:
 def _clues_in(name: str) -> set[str]:
     words = [fold(word).rstrip("0123456789") for word in split_name(name)]
     forms = {*words, *map("".join, pairwise(words))}
-    return {clue for clue, known in _clues().items() if forms & known}
-
-
-@cache
-def _clues() -> dict[str, set[str]]:
-    text = Path(__file__).with_name("clues.toml").read_text(encoding="utf-8")
-    return {clue: set(words.split()) for clue, words in tomllib.loads(text).items()}
+    return {clue for clue, known in clues().items() if forms & known}

@@ -101,10 +101,10 @@ def test_a_search_that_fails_is_relaxed_with_consent(restaurant, call):
     assert talk.reply.results
 
 
-def test_a_name_replaces_a_search_and_a_search_replaces_a_name(restaurant, call):
+def test_a_name_sets_a_search_aside_until_it_is_taken_up_again(restaurant, call):
     talk = call(restaurant).say("inform(area=centre)", "inform(name=blue caique)&request(phone)")
     assert talk.acts == "offer(name=Blue Caique)&inform(phone=01632 960540)"
-    assert talk.say("inform(food=spanish)").slots == {"food": "Spanish"}
+    assert talk.say("inform(food=spanish)").slots == {"area": "centre", "food": "Spanish"}
 
 
 def test_the_chosen_train_is_booked_after_a_recap(embedded, call):

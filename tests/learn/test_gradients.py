@@ -6,6 +6,7 @@ import pytest
 from askback.decide import network as net
 from askback.decide.view import View
 from askback.learn.gradients import critic_pass, policy_gradient, sample_moves
+from askback.track.bayes import BayesTracker
 from askback.track.records import MOVES
 
 BATCH, SLOTS = 20, 3
@@ -45,7 +46,7 @@ def slope(objective, weights, direction):
 def test_the_policy_takes_the_best_allowed_move(random, view):
     weights = random.normal(0, 0.3, (net.ROWS, net.HIDDEN)).astype(np.float32)
     expected = probabilities(weights, view).argmax(axis=1)
-    assert net.NetworkPolicy(weights).choose(view).tolist() == expected.tolist()
+    assert net.NetworkPolicy(weights, BayesTracker()).choose(view).tolist() == expected.tolist()
 
 
 def test_the_policy_gradient_matches_finite_differences(random, view):

@@ -6,8 +6,8 @@ from askback.simulate.conditions import Reference, Varied
 from askback.simulate.episodes import Batch, Simulator
 from askback.simulate.records import Confidences
 from askback.simulate.snapshot import Snapshot
+from askback.track.bayes import BayesTracker
 from askback.track.records import ANY, MOVES, Move, Said
-from askback.track.tracker import TRACKERS
 
 
 def simulator(agent):
@@ -17,7 +17,7 @@ def simulator(agent):
 def play(agent, conditions, choose=None, size=1500):
     """Yield the batch and its live calls at each turn, before the agent moves."""
     batch = Batch(simulator(agent), conditions, size, seed=5)
-    for view in batch.turns(TRACKERS["bayes"]):
+    for view in batch.turns(BayesTracker()):
         yield batch, ~batch.calls["ended"]
         batch.move((choose or agent.trained.policy("learned").choose)(view))
 

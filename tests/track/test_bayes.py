@@ -7,10 +7,11 @@ import pytest
 
 from askback.numerics.kernel import copies
 from askback.track import error_model as model
-from askback.track.bayes import track_bayes
+from askback.track.bayes import BayesTracker
 from askback.track.records import BLANK_CALL, BLANK_SLOT, CANDIDATES, READING, Move, Said, Voiced
 
 OTHER, UNSAID = "other", "unsaid"
+SCORED = {name: parameter.scored for name, parameter in model.PARAMETERS.items()}
 
 
 def track(priors, readings, move=Move.ASK, subject=-1, stated=(), voiced=Voiced.CHECKED):
@@ -28,7 +29,7 @@ def track(priors, readings, move=Move.ASK, subject=-1, stated=(), voiced=Voiced.
         reading["confidence"], reading["count"] = confidence, len(items)
         for i, item in enumerate(items):
             reading["kind"][i], reading["slot"][i], reading["value"][i] = item
-    track_bayes(calls, slots, heard)
+    BayesTracker()(calls, slots, heard)
     return [
         {int(v): float(p) for v, p in zip(slot["value"], slot["prob"], strict=True) if v >= 0}
         | {OTHER: float(slot["other"]), UNSAID: float(slot["unsaid"])}
@@ -53,8 +54,8 @@ def marginals(joint, count):
 @pytest.mark.parametrize("count", [1, 2, 4])
 def test_a_doubtful_answer_to_a_recap_matches_enumeration(seed, count):
     priors, yes, no = random_priors(seed, count), 0.3, 0.7
-    flip, change = model.LEAST_ERROR / 4, model.CHANGE_ON_NO * (count == 1)
-    no_though_right = flip + model.CHANGE_ON_NO - change
+    flip, change = model.LEAST_ERROR / 4, SCORED["change_on_no"] * (count == 1)
+    no_though_right = flip + SCORED["change_on_no"] - change
     joint = {}
     for state in itertools.product((1, 2, OTHER), repeat=count):
         wrong = sum(value != 1 for value in state)
@@ -75,30 +76,33 @@ def test_values_in_answer_to_a_request_match_enumeration(seed):
     """Sum over the old goal, whether it changed, and whether the item was garbled."""
     (prior,) = random_priors(seed, 1)
     heard = {2: 0.5, 1: 0.3}
-    error, change = 1 - sum(heard.values()), model.CHANGE_IF_ASKED
+    error, change = 1 - sum(heard.values()), SCORED["change_if_asked"]
     joint = dict.fromkeys([(1,), (2,), (OTHER,)], 0.0)
     for (value, confidence), (old, p) in itertools.product(heard.items(), prior.items()):
-        restated = (1 - change) * model.RIVALS * (old == value)
-        joint[value,] += confidence * p * (1 - error) * (restated + change)
-        lost = model.SLOT_SURVIVES * change
-        joint[OTHER,] += confidence * p * error * lost
-        joint[old,] += confidence * p * error * (1 - lost)
+        restated = (1 - change) * SCORED["rivals"] * (old == value)
+        joint[value,] += confidence * p * SCORED["asked"] * (1 - error) * (restated + change)
+        garbled = SCORED["asked"] * error * SCORED["slot_survives"]
+        invented = error * (1 - SCORED["slot_survives"])
+        joint[OTHER,] += confidence * p * garbled * change
+        joint[old,] += confidence * p * (garbled * (1 - change) + invented)
     readings = [(confidence, [(Said.INFORM, 0, value)]) for value, confidence in heard.items()]
     (got,) = track([prior], readings, Move.REQUEST, 0)
     assert got == pytest.approx(marginals(joint, 1)[0] | {UNSAID: 0}, abs=1e-5)
 
 
-def test_a_first_list_is_believed_as_scored():
+def test_a_first_list_is_weighed_by_its_scores_and_by_what_callers_tend_to_say():
     readings = [(0.6, [(Said.INFORM, 0, 7)]), (0.3, [(Said.INFORM, 0, 8)]), (0.1, [])]
     (got,) = track([{UNSAID: 1}], readings)
-    assert got == pytest.approx({7: 0.6, 8: 0.3, OTHER: 0, UNSAID: 0.1}, abs=0.005)
+    odds = {7: 0.6 * SCORED["invited"], 8: 0.3 * SCORED["invited"], UNSAID: 0.1 * SCORED["chatter"]}
+    expected = {value: p / sum(odds.values()) for value, p in odds.items()}
+    assert got == pytest.approx(expected | {OTHER: 0}, abs=0.005)
 
 
 def test_letting_an_echo_pass_counts_less_than_a_yes():
     priors = [{1: 0.7, OTHER: 0.3}, {UNSAID: 1}]
     goes_on, agrees = [(1.0, [(Said.INFORM, 1, 5)])], [(1.0, [(Said.AFFIRM, 0, 0)])]
     echoed = track(priors, goes_on, Move.IMPLICIT, 1, [0], Voiced.ECHOED)[0][1]
-    assert echoed == pytest.approx(0.7 / (0.7 + 0.3 * (1 - model.NOTICE)), abs=0.002)
+    assert echoed == pytest.approx(0.7 / (0.7 + 0.3 * (1 - SCORED["notice"])), abs=0.002)
     assert track(priors, agrees, Move.CONFIRM, 0, [0])[0][1] > 0.99
 
 

@@ -13,6 +13,7 @@ from askback.domain.effect import REFERENCE, Effect
 from askback.domain.model import Need
 from askback.domain.source import Found, Gap, Row
 from askback.generate.message import Cue, Message
+from askback.track.history import History
 from askback.track.records import Move, Voiced
 from askback.track.sheet import Sheet
 
@@ -96,7 +97,7 @@ class Composer:
         return Act(Kind.COMMIT, items), Act(Kind.WAIT)
 
     def _present(self, move: Move, subject: str, found: Found) -> Acts:
-        given = {name: self._held[name] for name in self._task.slots if name in self._held}
+        given = History.constraints(self._sheet, self._task)
         values = {name: v for name, v in given.items() if v != DONTCARE} | dict(found.assumed)
         items = tuple(Item(*pair) for pair in values.items())
         self._details |= {"values": given | values, "found": found}

@@ -9,6 +9,7 @@ from askback.agent.state import Offer
 from askback.domain.domain import Domain
 from askback.domain.model import Need, Task
 from askback.domain.source import Found
+from askback.track.history import History
 from askback.track.records import NONE
 from askback.track.sheet import Sheet
 
@@ -17,10 +18,10 @@ def consult(
     domain: Domain, sheet: Sheet, offer: Offer | None, excluded: Sequence[Item], now: datetime
 ) -> Found | None:
     """None in a form, and until the search has the values that it needs."""
-    task, held = domain.tasks[sheet.task], sheet.held()
+    task = domain.tasks[sheet.task]
     sheet.call["matches"] = NONE
     search = domain.tasks[task.after or task.name]
-    found = _search(search, held, excluded, now)
+    found = _search(search, History.constraints(sheet, search), excluded, now)
     if sheet.call["offered"] and (
         found is None or offer is None or find_again(found, offer) is None
     ):
@@ -36,11 +37,10 @@ def consult(
 
 
 def _search(
-    task: Task, held: Mapping[str, str], excluded: Sequence[Item], now: datetime
+    task: Task, constraints: Mapping[str, str], excluded: Sequence[Item], now: datetime
 ) -> Found | None:
     required = (name for name, need in task.slots.items() if need is Need.REQUIRED)
-    if task.source is None or not all(name in held for name in required):
+    if task.source is None or not all(name in constraints for name in required):
         return None
-    constraints = {name: held[name] for name in task.slots if name in held}
     without = [(name, value) for name, value in excluded if name in task.slots and value]
     return task.source.search(constraints, now, without)

@@ -110,6 +110,8 @@ def _weighed(entries: list[_Scored], line: Line, doubt: float) -> list[_Scored]:
 def _credit_near_misses(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
     """A long list of long sentences holds little mass, yet what it lacks mostly means the same."""
     listed = sum(hypothesis.confidence or 0.0 for hypothesis in hypotheses)
-    spread = (len(hypotheses) - 1) * max(len(hypotheses[0].text.split()) - 1, 0.5) / _WORDS_A_MEANING
+    spread = (
+        (len(hypotheses) - 1) * max(len(hypotheses[0].text.split()) - 1, 0.5) / _WORDS_A_MEANING
+    )
     scale = listed ** (1 / (1 + spread)) / listed
     return [Hypothesis(text, (confidence or 0.0) * scale) for text, confidence in hypotheses]

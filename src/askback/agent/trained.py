@@ -19,10 +19,12 @@ from askback.decide.policy import Policy
 from askback.decide.rules import LIMITS, RulePolicy
 from askback.domain.domain import Domain
 from askback.errors import InputError, TrainingError
+from askback.track.bayes import BayesTracker
+from askback.track.error_model import MODEL
+from askback.track.one_best import track_one_best
 
 TRAINED_FORMAT = 1
 POLICIES = ("learned", "rules", "form")
-RULE_TRACKERS = {"rules": "bayes", "form": "one-best"}
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -32,7 +34,7 @@ class Trained:
     fingerprint: str  # Of the domain and the code that it was trained with.
     seed: int
     decoders: Mapping[str, Arrays]  # By language.
-    policies: Arrays  # By name.
+    policies: Arrays  # By name, and the error model of their tracker.
     format: int = TRAINED_FORMAT
 
     def fits(self, domain: Domain) -> bool:
@@ -41,9 +43,11 @@ class Trained:
     def policy(self, name: str) -> Policy:
         if name not in POLICIES:
             raise InputError(f"no policy is called {name!r}; choose from {', '.join(POLICIES)}")
-        if name in RULE_TRACKERS:
-            return RulePolicy(self.policies[name].view(LIMITS), RULE_TRACKERS[name])
-        return NetworkPolicy(self.policies[name])
+        tracker = BayesTracker(self.policies["tracker"].view(MODEL))
+        if name == "learned":
+            return NetworkPolicy(self.policies[name], tracker)
+        limits = self.policies[name].view(LIMITS)
+        return RulePolicy(limits, tracker if name == "rules" else track_one_best)
 
     def save(self, domain: Domain) -> Path:
         """Replace the earlier training in one step, so that a crash leaves it whole."""
@@ -104,6 +108,7 @@ def _recipe() -> str:
     root, digest = Path(__file__).parents[1], hashlib.sha256()
     for pattern in (
         "decide/*.py",
+        "track/error_model.py",
         "understand/*.py",
         "understand/*.toml",
         "language/*/phrases.toml",

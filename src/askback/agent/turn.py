@@ -24,7 +24,6 @@ from askback.track.layout import Layout
 from askback.track.progress import note_progress
 from askback.track.records import NEXT, Line, Move
 from askback.track.sheet import Sheet
-from askback.track.tracker import TRACKERS
 
 _LIKELY = 0.5
 _SURE_OFFER = 0.1  # The chance of a wrong value below which a no rejects the row itself.
@@ -42,7 +41,6 @@ class Manager:
     def __init__(self, domain: Domain, policy: Policy) -> None:
         self._domain, self._policy = domain, policy
         self._layout, self._history = Layout.of(domain), History(domain)
-        self._tracker = TRACKERS[policy.tracker]
 
     def decide(
         self,
@@ -117,7 +115,7 @@ class Manager:
         before = sheet.held()
         hearing = Hearing(sheet, self._domain, now.date())
         heard = hearing.records(readings)
-        self._tracker(sheet.calls, sheet.slots, heard)
+        self._policy.tracker(sheet.calls, sheet.slots, heard)
         posteriors = zip(readings, heard["posterior"][0].tolist(), strict=False)
         ranked = sorted([Reading(r.acts, p) for r, p in posteriors], key=lambda r: -r.confidence)
         for name, value in said.items(Kind.DENY):

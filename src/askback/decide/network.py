@@ -22,6 +22,7 @@ from askback.numerics.lanes import (
     where_positive,
 )
 from askback.track.records import MOVES
+from askback.track.tracker import Tracker
 
 HIDDEN = LANES
 CALL_INPUTS = CALL_FEATURES.itemsize // 4
@@ -52,7 +53,7 @@ def network_inputs(view: View) -> tuple[Floats, Floats, Ints, Floats, Ints, Floa
 @dataclass(frozen=True)
 class NetworkPolicy:
     weights: Floats
-    tracker: str = "bayes"
+    tracker: Tracker
 
     def choose(self, view: View) -> Ints:
         choices = np.zeros(len(view.calls), np.int32)

@@ -8,6 +8,7 @@ from askback.decide.allowed import ANSWERABLE
 from askback.decide.view import View
 from askback.numerics.kernel import Ints, Record, Records, kernel, record, subkernel
 from askback.track.records import MOVES, Move
+from askback.track.tracker import Tracker
 
 # Each threshold, with the values that tuning tries; the first is where tuning starts.
 THRESHOLDS = {
@@ -29,7 +30,7 @@ LIMITS = record(**dict.fromkeys(THRESHOLDS, np.float32))
 @dataclass(frozen=True)
 class RulePolicy:
     limits: Records  # (1,) of LIMITS
-    tracker: str = "bayes"
+    tracker: Tracker
 
     def choose(self, view: View) -> Ints:
         choices = np.zeros(len(view.calls), np.int32)

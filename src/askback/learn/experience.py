@@ -9,7 +9,7 @@ from askback.decide.view import View
 from askback.numerics.kernel import Floats, Ints, Records, kernel
 from askback.simulate.episodes import Batch
 from askback.track.records import ANY, NONE
-from askback.track.tracker import TRACKERS
+from askback.track.tracker import Tracker
 
 HINTS = 12
 
@@ -33,9 +33,11 @@ class Recorder:
         size = batch * max_turns
         self._view, self._hints = View.empty(size, slots), np.zeros((size, HINTS), np.float32)
 
-    def play(self, batch: Batch, choose: Callable[[View], tuple[Ints, Floats]]) -> Experience:
+    def play(
+        self, batch: Batch, tracker: Tracker, choose: Callable[[View], tuple[Ints, Floats]]
+    ) -> Experience:
         chosen, odds, calls, starts = [], [], [], [0]
-        for view in batch.turns(TRACKERS["bayes"]):
+        for view in batch.turns(tracker):
             live = np.flatnonzero(~batch.calls["ended"]).astype(np.int32)
             start, end = starts[-1], starts[-1] + len(live)
             kept = self._view.part(start, end)

@@ -13,6 +13,7 @@ from askback.learn.gradients import critic_pass, policy_gradient, sample_moves
 from askback.numerics.kernel import Floats, Ints
 from askback.simulate.conditions import Varied
 from askback.simulate.episodes import Batch, Simulator
+from askback.track.tracker import Tracker
 
 
 @dataclass(frozen=True)
@@ -51,18 +52,21 @@ def learn_policy(
     advance: Callable[[float], None] = lambda share: None,
     schedule: Schedule | None = None,
 ) -> NetworkPolicy:
-    learner = _Learner(simulator, seed, schedule or Schedule())
+    learner = _Learner(simulator, teacher.tracker, seed, schedule or Schedule())
     plan = learner.schedule
     for done in range(plan.imitation_rounds):
         learner.imitate(teacher, plan.imitation_rate * (1 - 0.8 * done / plan.imitation_rounds))
     for done in range(plan.rounds):
         learner.improve(1 - done / plan.rounds)
         advance((done + 1) / plan.rounds)
-    return NetworkPolicy(learner.actor.weights)
+    return NetworkPolicy(learner.actor.weights, teacher.tracker)
 
 
 class _Learner:
-    def __init__(self, simulator: Simulator, seed: int, schedule: Schedule) -> None:
+    def __init__(
+        self, simulator: Simulator, tracker: Tracker, seed: int, schedule: Schedule
+    ) -> None:
+        self.tracker = tracker
         self.simulator, self.seed, self.schedule = simulator, seed, schedule
         self.random, self.played = np.random.default_rng(seed), 0
         self.actor = _Adam(self._noise(ROWS, HIDDEN))
@@ -91,7 +95,7 @@ class _Learner:
         """Play a round, teach the critic from it, and return it with each turn's advantage."""
         batch = Batch(self.simulator, Varied(), self.schedule.calls, self.seed, self.played)
         self.played += self.schedule.calls
-        turns = self.recorder.play(batch, choose)
+        turns = self.recorder.play(batch, self.tracker, choose)
         inputs = np.hstack((turns.view.matrices()[0], turns.hints))
         values, every = self._ones(turns.view), np.arange(len(inputs), dtype=np.int32)
         critic = self.critic

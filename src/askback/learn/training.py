@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from askback.agent.core import TrainedAgent
-from askback.agent.trained import RULE_TRACKERS, Trained, fingerprint
+from askback.agent.trained import Trained, fingerprint
 from askback.domain.domain import Domain
 from askback.errors import InputError
 from askback.generate.templates import Templates
@@ -15,6 +15,8 @@ from askback.learn.tuning import tune_rules
 from askback.simulate.conditions import Varied
 from askback.simulate.episodes import Simulator
 from askback.simulate.snapshot import Snapshot
+from askback.track.bayes import BayesTracker
+from askback.track.one_best import track_one_best
 from askback.understand.training import train_decoder
 
 MAX_SEED = 2**32 - 1
@@ -35,19 +37,21 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
         Templates(domain, language)  # A wrong prompt should stop training before it starts.
     report("Sampling the data", 0.0)
     simulator = Simulator(Snapshot.of(domain, seed), domain.reward)
+    tracker = BayesTracker()
     with ThreadPoolExecutor(1) as beside:
         decoders = {
             code: beside.submit(train_decoder, domain, code, seed) for code in domain.languages
         }
-        form = beside.submit(tune_rules, simulator, RULE_TRACKERS["form"], Varied(), seed)
+        form = beside.submit(tune_rules, simulator, track_one_best, Varied(), seed)
         report("Tuning the rules on simulated calls", 0.05)
-        rules = tune_rules(simulator, RULE_TRACKERS["rules"], Varied(), seed)
+        rules = tune_rules(simulator, tracker, Varied(), seed)
         report("Learning when to ask back", 0.25)
         learned = learn_policy(
             simulator, rules, seed, lambda s: report("Learning when to ask back", 0.25 + 0.65 * s)
         )
         report("Learning to understand", 0.9)
         policies = {
+            "tracker": tracker.model.view(np.float32),
             "learned": learned.weights,
             "rules": rules.limits.view(np.float32),
             "form": form.result().limits.view(np.float32),

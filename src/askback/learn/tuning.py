@@ -5,11 +5,12 @@ import numpy as np
 from askback.decide.rules import LIMITS, THRESHOLDS, RulePolicy
 from askback.simulate.conditions import Conditions
 from askback.simulate.episodes import Simulator
+from askback.track.tracker import Tracker
 
 
 def tune_rules(
     simulator: Simulator,
-    tracker: str,
+    tracker: Tracker,
     conditions: Conditions,
     seed: int,
     calls: int = 2048,

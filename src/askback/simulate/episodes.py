@@ -19,7 +19,7 @@ from askback.simulate.records import CALLER, HYPOTHESES, LINE, WISH
 from askback.simulate.snapshot import Snapshot
 from askback.track.progress import note_progress
 from askback.track.records import BLANK_CALL, BLANK_SLOT, READING
-from askback.track.tracker import TRACKERS, Tracker
+from askback.track.tracker import Tracker
 
 BATCH = 2048
 
@@ -43,7 +43,7 @@ class Simulator:
         success, turns = [], []
         for first in range(0, count, BATCH):
             batch = Batch(self, conditions, min(BATCH, count - first), seed, first)
-            for view in batch.turns(TRACKERS[policy.tracker]):
+            for view in batch.turns(policy.tracker):
                 batch.move(policy.choose(view))
             success.append(batch.callers["succeeded"])
             turns.append(batch.calls["turn"])

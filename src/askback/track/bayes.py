@@ -5,18 +5,13 @@ the new belief is the mixture of the copies. So the context rescores the list, a
 values falls on the ones in doubt.
 """
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from askback.numerics.kernel import Floats, Ints, Record, Records, kernel, subkernel
 from askback.track.candidates import admit, place_of, rank
-from askback.track.error_model import (
-    CHANGE_ON_NO,
-    NOTICE,
-    RIVALS,
-    RIVALS_UNASKED,
-    change_rate,
-    item_error,
-)
+from askback.track.error_model import default_model, expect_value, item_error
 from askback.track.evidence import (
     OTHER,
     STATES,
@@ -28,44 +23,58 @@ from askback.track.evidence import (
     weigh,
 )
 from askback.track.intents import CORRECTS, INFORMS, NO, YES, contests, no_applies_to, stance_of
-from askback.track.records import CANDIDATES, NONE, Move, Said, Voiced
+from askback.track.records import CANDIDATES, NONE, Said, Voiced
+
+
+@dataclass(frozen=True)
+class BayesTracker:
+    model: Records = field(default_factory=default_model)
+
+    def __call__(self, calls: Records, slots: Records, heard: Records) -> None:
+        _track(self.model, calls, slots, heard)
 
 
 @kernel
-def track_bayes(calls: Records, slots: Records, heard: Records) -> None:
+def _track(model: Records, calls: Records, slots: Records, heard: Records) -> None:
     beliefs = np.empty((heard.shape[1], slots.shape[1], STATES), np.float32)
     pinned = np.empty(slots.shape[1], np.int32)
     for b in range(len(calls)):
         if not calls[b].ended and heard[b, 0].confidence > 0:
-            _list_values(slots[b], heard[b], pinned)
-            _update(calls[b], slots[b], heard[b], beliefs, pinned)
+            _list_values(model[calls[b].line].rivals, slots[b], heard[b], pinned)
+            _update(model[calls[b].line], calls[b], slots[b], heard[b], beliefs, pinned)
 
 
 @subkernel
-def _list_values(slots: Records, readings: Records, pinned: Ints) -> None:
+def _list_values(rivals: float, slots: Records, readings: Records, pinned: Ints) -> None:
     """Give a place to each value in play. Slots left with no pin are untouched by this turn."""
     for s in range(len(slots)):
         slot = slots[s]
         pinned[s] = 0
         if slot.voiced != Voiced.NOT:
             unheard = place_of(slot, slot.stated) == NONE
+            if unheard and slot.voiced == Voiced.ECHOED:
+                # Letting a row's own values pass does not make them the caller's.
+                slot.voiced, slot.stated = Voiced.NOT, NONE
+                continue
             for value in (slot.stated, slot.rival):
                 if value != NONE:
-                    pinned[s] = admit(slot, value, 1.0, pinned[s])
+                    pinned[s] = admit(slot, value, 1.0, rivals, pinned[s])
             if unheard and slot.stated != NONE:  # The agent's own suggestion.
-                slot.prob[place_of(slot, slot.stated)] += slot.unsaid / RIVALS
-                slot.unsaid -= slot.unsaid / RIVALS
+                slot.prob[place_of(slot, slot.stated)] += slot.unsaid / rivals
+                slot.unsaid -= slot.unsaid / rivals
     for r in range(len(readings)):
         reading = readings[r]
         for i in range(reading.count if reading.confidence > 0 else 0):
             if reading.kind[i] <= Said.DENY:
                 s = reading.slot[i]
-                pinned[s] = admit(slots[s], reading.value[i], reading.confidence, pinned[s])
+                pinned[s] = admit(slots[s], reading.value[i], reading.confidence, rivals, pinned[s])
                 pinned[s] |= 1 << CANDIDATES
 
 
 @subkernel
-def _update(call: Record, slots: Records, readings: Records, beliefs: Floats, pinned: Ints) -> None:
+def _update(
+    model: Record, call: Record, slots: Records, readings: Records, beliefs: Floats, pinned: Ints
+) -> None:
     count, listed = 0, 0.0
     while count < len(readings) and readings[count].confidence > 0:
         listed += readings[count].confidence
@@ -78,8 +87,8 @@ def _update(call: Record, slots: Records, readings: Records, beliefs: Floats, pi
                     beliefs[r, s, k] = slots[s].prob[k]
                 beliefs[r, s, OTHER], beliefs[r, s, UNSAID] = slots[s].other, slots[s].unsaid
         error = item_error(call, 1.0 - listed, readings[r].count)
-        fit = _hear_values(call, slots, readings[r], beliefs[r], error)
-        fit *= _hear_verdict(call, slots, readings[r], beliefs[r], error)
+        fit = _hear_values(model, call, slots, readings[r], beliefs[r], error)
+        fit *= _hear_verdict(model, call, slots, readings[r], beliefs[r], error)
         readings[r].posterior = max(readings[r].confidence * fit, 1e-30)
         total += readings[r].posterior
     for r in range(count):
@@ -109,34 +118,35 @@ def _store(slot: Record, belief: Floats) -> None:
 
 @subkernel
 def _hear_values(
-    call: Record, slots: Records, reading: Record, beliefs: Floats, error: float
+    model: Record, call: Record, slots: Records, reading: Record, beliefs: Floats, error: float
 ) -> float:
-    fit = 1.0
+    fit = 1.0 if reading.count else float(model.chatter)
     for i in range(reading.count):
         if reading.kind[i] == Said.INFORM:
             s = reading.slot[i]
-            asked = call.subject == s and call.move != Move.RELAX and not call.told
-            rivals = RIVALS if asked else RIVALS_UNASKED
-            place = place_of(slots[s], reading.value[i])
-            fit *= hear_value(beliefs[s], place, error, change_rate(call, slots[s], asked), rivals)
+            place, expected = (
+                place_of(slots[s], reading.value[i]),
+                expect_value(model, call, slots[s], s),
+            )
+            fit *= hear_value(beliefs[s], place, error, model.slot_survives, expected)
     for i in range(reading.count):
         if reading.kind[i] == Said.DENY:
             place = place_of(slots[reading.slot[i]], reading.value[i])
             if place != NONE:
-                fit *= hear_denial(beliefs[reading.slot[i]], place, error)
+                fit *= hear_denial(beliefs[reading.slot[i]], place, error, model.change_on_no)
     return fit
 
 
 @subkernel
 def _hear_verdict(
-    call: Record, slots: Records, reading: Record, beliefs: Floats, error: float
+    model: Record, call: Record, slots: Records, reading: Record, beliefs: Floats, error: float
 ) -> float:
     """Apply a yes, a no, or the lack of an objection, to the values that the agent stated."""
     stance = stance_of(slots, reading)
     flip = error / 4.0
     fit = 1.0
     if stance & NO:
-        fit *= _hear_no(slots, beliefs, no_applies_to(call, slots, stance), flip, stance)
+        fit *= _hear_no(model, slots, beliefs, no_applies_to(call, slots, stance), flip, stance)
     for s in range(len(slots)):
         slot = slots[s]
         if slot.voiced == Voiced.CHECKED and stance & YES:
@@ -145,17 +155,19 @@ def _hear_verdict(
                 fit *= weigh(beliefs[s], place_of(slot, slot.stated), 1.0, flip)
         elif slot.voiced == Voiced.PROPOSED and stance & YES:
             if not contests(reading, s, slot.rival):
-                hear_value(beliefs[s], place_of(slot, slot.rival), flip, 1.0, RIVALS)
+                hear_value(beliefs[s], place_of(slot, slot.rival), flip, 0.0, (1.0, 1.0, 1.0))
         elif slot.voiced == Voiced.ECHOED and reading.count:
             if not stance & (NO | CORRECTS):
-                missed = 1.0 - NOTICE * (1.0 - error)
+                missed = 1.0 - model.notice * (1.0 - error)
                 fit *= weigh(beliefs[s], place_of(slot, slot.stated), 1.0, missed)
     # Out of context, a yes and a no are about as likely as each other.
     return 2.0 * fit if stance & (YES | NO) else fit
 
 
 @subkernel
-def _hear_no(slots: Records, beliefs: Floats, voiced: int, flip: float, stance: int) -> float:
+def _hear_no(
+    model: Record, slots: Records, beliefs: Floats, voiced: int, flip: float, stance: int
+) -> float:
     """At least one of the values voiced in this way is wrong; of a choice, both are."""
     among = 0
     for s in range(len(slots)):
@@ -163,13 +175,13 @@ def _hear_no(slots: Records, beliefs: Floats, voiced: int, flip: float, stance: 
     if among == 0:
         return 0.5
     if among > 1:  # All may be right and the caller have changed their mind; who knows about which?
-        flip += CHANGE_ON_NO
+        flip += model.change_on_no
     all_right = 1.0
     for s in range(len(slots)):
         if slots[s].voiced == voiced:
             place = place_of(slots[s], slots[s].stated)
             if among == 1 and not stance & CORRECTS:
-                allow_change(beliefs[s], place)
+                allow_change(beliefs[s], place, model.change_on_no)
             all_right *= max(beliefs[s, place], 1e-6)
     for s in range(len(slots)):
         if slots[s].voiced == voiced:

@@ -1,7 +1,6 @@
 """Keep a slot's short list of values: admit, rank, and choose the one to act on."""
 
 from askback.numerics.kernel import Record, Records, kernel, subkernel
-from askback.track.error_model import RIVALS
 from askback.track.records import CANDIDATES, NONE, Grounding
 
 
@@ -14,7 +13,7 @@ def place_of(slot: Record, value: int) -> int:
 
 
 @subkernel
-def admit(slot: Record, value: int, worth: float, pinned: int) -> int:
+def admit(slot: Record, value: int, worth: float, rivals: float, pinned: int) -> int:
     """List a value, if need be in place of one less likely than `worth`.
 
     `pinned` has a bit for each place that this turn already uses; the new bits are returned.
@@ -27,7 +26,7 @@ def admit(slot: Record, value: int, worth: float, pinned: int) -> int:
                 break
         if place == NONE:
             return pinned
-        share = slot.other / RIVALS
+        share = slot.other / rivals
         slot.other += slot.prob[place] - share
         slot.value[place], slot.prob[place] = value, share
     return pinned | 1 << place

@@ -1,22 +1,59 @@
 """What the tracker assumes about callers and the line."""
 
-from askback.numerics.kernel import Record, kernel, subkernel
+from typing import NamedTuple
+
+import numpy as np
+
+from askback.numerics.kernel import Record, Records, kernel, record, subkernel
 from askback.track.records import Line, Move, Voiced
 
-# Errors favour a few sound-alikes, so hearing a value twice is as telling as one in this many.
-RIVALS = 8.0
-# A caller who was not asked is not much likelier to repeat a value than to change it.
-RIVALS_UNASKED = 2.0
-# That a value which the caller gives replaces their goal, rather than restates it.
-CHANGE_IF_ASKED, CHANGE_IF_UNASKED, CHANGE_IF_ANSWERED, CHANGE_IF_TYPED = 0.15, 0.4, 0.7, 0.9
-# That a caller no longer wants a value that was right, given that they say no to it.
-CHANGE_ON_NO = 0.1
-# That a caller objects to a wrong value said in passing.
-NOTICE = 0.7
-# That a misheard value was at least about the slot that it was heard for.
-SLOT_SURVIVES = 0.6
+
+class Parameter(NamedTuple):
+    """A default for each kind of line, and the bounds within which it may be fitted.
+
+    A scored list tells how unsure it is, and errs in ways that its scores do not foresee. A lone
+    transcript has already been read in context by the decoder, and is mostly right.
+    """
+
+    scored: float
+    unscored: float
+    typed: float
+    low: float
+    high: float
+
+
+PARAMETERS = {
+    # Errors favour a few sound-alikes, so hearing a value again is as telling as one in this many.
+    "rivals": Parameter(5.0, 5.0, 5.0, 1.0, 30.0),
+    # A caller who was not asked is not much likelier to repeat a value than to change it.
+    "rivals_unasked": Parameter(2.0, 2.0, 1.0, 0.5, 10.0),
+    # That a value which the caller gives replaces their goal, rather than restates it.
+    "change_if_asked": Parameter(0.15, 0.3, 0.9, 0.02, 0.95),
+    "change_if_unasked": Parameter(0.25, 0.5, 0.9, 0.02, 0.95),
+    "change_if_answered": Parameter(0.5, 0.75, 0.9, 0.1, 0.95),
+    "change_if_refused": Parameter(0.9, 0.9, 0.9, 0.2, 0.98),  # After "nothing matches".
+    # That a caller no longer wants a value that was right, given that they say no to it.
+    "change_on_no": Parameter(0.1, 0.1, 0.1, 0.02, 0.5),
+    # That a caller objects to a wrong value said in passing.
+    "notice": Parameter(0.75, 0.7, 0.7, 0.0, 0.95),
+    # That a misheard value was at least about the slot that it was heard for.
+    "slot_survives": Parameter(0.6, 0.6, 0.6, 0.0, 0.95),
+    # How likely a value is, against a value out of the blue: for the slot asked, after an open
+    # question or a refusal, and otherwise.
+    "asked": Parameter(4.0, 1.0, 1.0, 0.3, 12.0),
+    "invited": Parameter(1.3, 1.0, 1.0, 0.3, 10.0),
+    "unprompted": Parameter(0.45, 1.0, 1.0, 0.1, 5.0),
+    "chatter": Parameter(0.5, 1.0, 1.0, 0.1, 3.0),  # The same, for a turn with no act in it.
+}
+MODEL = record(**dict.fromkeys(PARAMETERS, np.float32))
+
 UNSCORED_NOISE = 0.15  # Until the call shows otherwise.
 LEAST_ERROR = 0.002
+
+
+def default_model() -> Records:
+    """A MODEL for each Line."""
+    return np.array([tuple(each[line] for each in PARAMETERS.values()) for line in Line], MODEL)
 
 
 @kernel
@@ -36,13 +73,21 @@ def item_error(call: Record, missing: float, count: int) -> float:
 
 
 @subkernel
-def change_rate(call: Record, slot: Record, asked: bool) -> float:
-    if call.line == Line.TYPED:
-        return CHANGE_IF_TYPED
+def expect_value(model: Record, call: Record, slot: Record, s: int) -> tuple[float, float, float]:
+    """Before a value for slot `s` is heard: its likelihood, that it is a change, and its rivals."""
+    refused = call.move == Move.NOMATCH or call.move == Move.RELAX
+    asked = call.subject == s and call.move <= Move.SELECT
     if asked:
-        return CHANGE_IF_ASKED
-    answered = call.told or call.move == Move.RECAP or slot.voiced == Voiced.ECHOED
-    return CHANGE_IF_ANSWERED if answered else CHANGE_IF_UNASKED
+        likely, change = model.asked, model.change_if_asked
+    elif refused:
+        likely, change = model.invited, model.change_if_refused
+    elif call.move == Move.ASK:
+        likely, change = model.invited, model.change_if_unasked
+    elif call.move > Move.ASK or slot.voiced == Voiced.ECHOED:
+        likely, change = model.unprompted, model.change_if_answered
+    else:
+        likely, change = model.unprompted, model.change_if_unasked
+    return float(likely), float(change), float(model.rivals if asked else model.rivals_unasked)
 
 
 @subkernel

@@ -7,7 +7,6 @@ conditions it in place and returns how well the item fitted, relative to an item
 import numpy as np
 
 from askback.numerics.kernel import Floats, subkernel
-from askback.track.error_model import CHANGE_ON_NO, SLOT_SURVIVES
 from askback.track.records import CANDIDATES, NONE
 
 OTHER = CANDIDATES
@@ -22,17 +21,21 @@ def scale(belief: Floats, factor: float) -> None:
 
 
 @subkernel
-def hear_value(belief: Floats, place: int, error: float, change: float, rivals: float) -> float:
+def hear_value(
+    belief: Floats, place: int, error: float, survives: float, expected: tuple[float, float, float]
+) -> float:
     """The caller gave the value at `place`: as their standing goal, a new one, or not at all."""
+    likely, change, rivals = expected
     standing = belief[UNSAID] + (belief[OTHER] if place == NONE else rivals * belief[place])
-    said = (1.0 - error) * ((1.0 - change) * standing + change)
+    said = likely * (1.0 - error) * ((1.0 - change) * standing + change)
     # A garbled value is still a sign that the caller gave one, or changed to one.
-    garbled = SLOT_SURVIVES * belief[UNSAID]
-    belief[UNSAID] -= garbled
-    belief[OTHER] += garbled
-    fit = said + error
-    scale(belief, error * (1.0 - SLOT_SURVIVES * change) / fit)
-    belief[OTHER] += error * SLOT_SURVIVES * change / fit
+    garbled, invented = likely * error * survives, error * (1.0 - survives)
+    fit = said + garbled + invented
+    elsewhere = garbled * (change + (1.0 - change) * belief[UNSAID]) / fit
+    unsaid = belief[UNSAID] * invented / fit
+    scale(belief, (invented + garbled * (1.0 - change)) / fit)
+    belief[UNSAID] = unsaid
+    belief[OTHER] += elsewhere
     belief[OTHER if place == NONE else place] += said / fit
     return float(fit)
 
@@ -48,15 +51,15 @@ def weigh(belief: Floats, place: int, if_right: float, if_wrong: float) -> float
 
 
 @subkernel
-def allow_change(belief: Floats, place: int) -> None:
+def allow_change(belief: Floats, place: int, change: float) -> None:
     """A no may mean a change of mind."""
-    moved = belief[place] * CHANGE_ON_NO
+    moved = belief[place] * change
     belief[place] -= moved
     belief[OTHER] += moved
 
 
 @subkernel
-def hear_denial(belief: Floats, place: int, error: float) -> float:
-    allow_change(belief, place)
+def hear_denial(belief: Floats, place: int, error: float, change: float) -> float:
+    allow_change(belief, place, change)
     # A denial that names just the value held is hardly an accident.
     return min(1.0, 6.0 * weigh(belief, place, error / 8.0, 1.0))

@@ -170,7 +170,6 @@ def _voice(sheet: Sheet, domain: Domain, kind: Kind, name: str, value: str | Non
         slot["voiced"], slot["rival"] = Voiced.CHOICE, number
     elif kind is Kind.SELECT or _VOICING.get(kind) is Voiced.CHECKED:
         slot["voiced"], slot["stated"] = Voiced.CHECKED, number
-    elif kind in _VOICING and number in slot["value"] and slot["voiced"] == Voiced.NOT:
-        # Letting a row's own name or values pass does not make them the caller's.
+    elif kind in _VOICING and slot["voiced"] == Voiced.NOT:
         if name == TASK or domain.slots[name].type is not SlotType.NAME:
             slot["voiced"], slot["stated"] = Voiced.ECHOED, number

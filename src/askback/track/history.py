@@ -66,7 +66,7 @@ class History:
             return
         stale = {
             *self._clashes(held, before, changed),
-            *self._other_way_to_a_row(held, changed),
+            *self._outdated_names(changed),
             *(
                 dependent
                 for name in changed - {TASK}
@@ -76,6 +76,19 @@ class History:
         }
         sheet.clear(sorted(stale - given))
         self._infer_task(sheet, held, changed)
+
+    @staticmethod
+    def constraints(sheet: Sheet, task: Task) -> dict[str, str]:
+        """A name sets aside the properties that were asked for before it."""
+        held = {name: value for name, value in sheet.held().items() if name in task.slots}
+        if task.key is None or held.get(task.key, DONTCARE) == DONTCARE:
+            return held
+        since = sheet.read(task.key).turn
+        return {
+            name: value
+            for name, value in held.items()
+            if task.slots[name] is Need.REQUIRED or sheet.read(name).turn >= since
+        }
 
     def leave_named_row(self, sheet: Sheet) -> None:
         """ "Anything else?" after asking for a row by name asks for other rows."""
@@ -115,14 +128,11 @@ class History:
             if leaves is not None and arrives is not None and leaves >= arrives:
                 yield from self._times
 
-    def _other_way_to_a_row(self, held: Mapping[str, str], changed: set[str]) -> Iterable[str]:
-        """A name replaces a search by properties, and a new property replaces a name."""
+    def _outdated_names(self, changed: set[str]) -> Iterable[str]:
+        """A new property ends the search for a row by its name."""
         for task in self._domain.tasks.values():
-            if task.kind is TaskKind.SEARCH and task.key and task.key in task.slots:
-                if task.key in changed and held[task.key] != DONTCARE:
-                    yield from (n for n, need in task.slots.items() if need is not Need.REQUIRED)
-                elif changed & task.slots.keys():
-                    yield task.key
+            if task.kind is TaskKind.SEARCH and task.key and changed & task.slots.keys():
+                yield task.key
 
     def _infer_task(self, sheet: Sheet, held: Mapping[str, str], changed: set[str]) -> None:
         """Values that belong to just one other task ask for that task."""

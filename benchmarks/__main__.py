@@ -6,7 +6,7 @@ from pathlib import Path
 
 from askback.errors import AskbackError
 
-NAMES = ("speed",)
+NAMES = ("speed", "zero-shot")
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ class TrainedAgent:
         self._generators: dict[str, Generator] = {
             language: Templates(domain, language) for language in domain.languages
         }
-        self._decoders: dict[str, Decoder] = {}
+        self.decoders: dict[str, Decoder] = {}
 
     def start(
         self, language: str | None = None, *, now: datetime | str | None = None
@@ -73,7 +73,7 @@ class TrainedAgent:
         if hypotheses:
             last_acts = state.acts if context is None else context
             known = Context(moment, last_acts, belief.held(), belief.task, typed)
-            readings = self._decoder(language).read(hypotheses, known) or [_UNHEARD]
+            readings = self.decoder(language).read(hypotheses, known) or [_UNHEARD]
         likely = [r for r in readings if r.confidence > _NEGLIGIBLE * readings[0].confidence]
         del likely[_MAX_READINGS:]
         said = Said(likely)
@@ -108,11 +108,11 @@ class TrainedAgent:
             )
         return language
 
-    def _decoder(self, language: str) -> Decoder:
-        if language not in self._decoders:
+    def decoder(self, language: str) -> Decoder:
+        if language not in self.decoders:
             arrays = dict(self.trained.decoders[language])
-            self._decoders[language] = load_decoder(self.domain, language, arrays)
-        return self._decoders[language]
+            self.decoders[language] = load_decoder(self.domain, language, arrays)
+        return self.decoders[language]
 
     def _say(self, decision: Decision) -> tuple[State, Reply]:
         message = decision.message

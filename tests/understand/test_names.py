@@ -6,7 +6,8 @@ from askback.domain.catalog import Catalog, Entry
 from askback.domain.model import SlotType
 from askback.language.language import load_language
 from askback.language.tokens import tokenize
-from askback.understand.names import NameSpotter
+from askback.understand.names import NameSpotter, store
+from askback.understand.names.matcher import DOUBTFUL
 
 
 def spotter(names, code="en", slot_type=SlotType.PLACE):
@@ -76,6 +77,15 @@ VENUES = spotter("the golden curry|shiraz restaurant|restaurant two two", slot_t
         (BAY, "sunny veil", "Sunnyvale Caltrain"),
         (BAY, "palo auto", "Palo Alto Caltrain"),
         (BAY, "san matteo", "San Mateo Caltrain"),
+        (BAY, "San Fran", "San Francisco Caltrain"),
+        (BAY, "SF", "San Francisco Caltrain"),
+        (BAY, "s f", "San Francisco Caltrain"),
+        (BAY, "South SF", "So. San Francisco Caltrain Station"),
+        (BAY, "ssf", "So. San Francisco Caltrain Station"),
+        (BAY, "Cal Ave", "California Ave Caltrain"),
+        (spotter("Los Angeles|New York"), "LA", "Los Angeles"),
+        (spotter("Los Angeles|New York"), "NYC", "New York"),
+        (spotter("Jerez Aeropuerto|Jerez", "es"), "aeropuerto de Jerez", "Jerez Aeropuerto"),
         (SPAIN, "estación de Burgos", "Burgos-Rosa de Lima"),
         (SPAIN, "Alacant", "Alicante/alacant"),
         (SPAIN, "Elx Parc", "Elche Parque/elx Parc"),
@@ -114,9 +124,10 @@ def test_a_name_is_found_whole(names, said, value):
         (UK, "to new york"),
         (BAY, "from Oakland to San Diego"),
         (BAY, "santa cruz"),
+        (BAY, "to redwood shores"),
+        (BAY, "to Oakland, CA"),
         (BAY, "to Redwood Shores"),
         (SPAIN, "quiero que se la lleve"),
-        (SPAIN, "a Santiago de Chile"),
         (CHOICES, "korean"),
         (CHOICES, "inexpensive"),
     ],
@@ -219,3 +230,39 @@ def test_a_word_that_differs_by_one_letter_is_found_wherever_it_differs():
     names = spotter(f"{name}|Hull")
     for at in range(1, len(name)):
         assert list(spans(names, name[:at] + name[at + 1 :]).values()) == [name]
+
+
+def test_an_unlisted_name_that_begins_like_a_listed_one_keeps_its_own_words():
+    assert spans(SPAIN, "a Santiago de Chile") == {"Santiago de Chile": "Santiago de Chile"}
+
+
+@pytest.mark.parametrize("said", ["Tarazona", "Hayward", "palo cedro", "belmont shore"])
+def test_a_place_that_may_be_an_unlisted_one_is_doubted(said):
+    (mention,) = find(
+        spotter("Tarragona|Hayward Park|Palo Alto|Belmont", "es" if "z" in said else "en"), said
+    )
+    assert mention.candidates[0][1] <= DOUBTFUL + 1e-9
+
+
+def test_a_stored_index_follows_the_catalog(tmp_path):
+    def stored(values):
+        catalog = Catalog("shops", [Entry(value) for value in values])
+        return NameSpotter(catalog, load_language("en"), SlotType.NAME, tmp_path)
+
+    filler = [f"Unit {number}" for number in range(store.MIN_STORED)]
+    stored([*filler, "Marlow", "Marlow Books", "Tanner Cycles"])
+    (path,) = tmp_path.iterdir()
+    written = path.read_bytes()
+    changed = [*filler, "Marlow Books", "Tanner Cycles", "Tanner Garage", "Quimby Florist"]
+    kept, fresh = stored(changed), spotter("|".join(changed), slot_type=SlotType.NAME)
+    assert path.read_bytes() == written
+    assert spans(kept, "marlow or quimbey florist") == {
+        "marlow": "Marlow Books",
+        "quimbey florist": "Quimby Florist",
+    }
+    for said in ("tanner", "unit 17", "q u i m", "taner cycles"):
+        assert [m[3:] for m in find(kept, said, expected=True)] == [
+            m[3:] for m in find(fresh, said, expected=True)
+        ]
+    path.write_bytes(written[:100])
+    assert spans(stored(changed), "quimby") == {"quimby": "Quimby Florist"}

@@ -24,6 +24,14 @@ class Lexicon:
         self.sounds = Sounds(language)
         self.links = words["links"]
         self.bound = words["bound"]
+        self.features = words["features"]
+        self.nicknames = {
+            tuple(name.split()): sorted(_phrases(others))
+            for name, others in data["nicknames"].items()
+        }
+        self.facilities = {
+            word: sorted(_phrases(ways)) for word, ways in data["facilities"].items()
+        }
         self.descriptions = words["descriptions"]
         self.negations = words["negations"]
         self.articles = {word: tuple(others) for word, others in data["articles"].items()}

@@ -17,6 +17,8 @@ _MAX_VARIANTS = 12
 _MAX_WORDS_TO_SHORTEN = 12
 _BOILERPLATE_SHARE = 0.6
 _BOILERPLATE_COUNT = 4
+_BOILERPLATE_SAMPLE = 1000
+_CLIPS = (3, 4, 5)  # The letters that a clipped word keeps.
 
 
 class Rank(IntEnum):
@@ -26,14 +28,19 @@ class Rank(IntEnum):
     WHOLE = 1  # "Palo Alto", "Mountain View", "Alacant"
     INFLECTED = 2  # "cheaper"
     HEAD = 3  # "Burgos" for Burgos-Rosa de Lima
-    TAIL = 4  # "Piccadilly"
+    STEM = 4  # "Hayward" for Hayward Park, which may well be another town
+    TAIL = 5  # "Piccadilly"
+    CLIPPED = 6  # "San Fran"
+    INITIALS = 7  # "SF"
 
 
 class FormMaker:
     def __init__(self, values: Sequence[str], lexicon: Lexicon, slot_type: SlotType) -> None:
         self._lexicon = lexicon
+        self.slot_type = slot_type
         self._too_weak = lexicon.never_misheard | lexicon.bound
         self._is_choice = slot_type is SlotType.CHOICE
+        self._is_place = slot_type is SlotType.PLACE
         # Names repeat their words, so work on a word is kept for as long as the maker is.
         self._split_chunk = cache(self._tokenize)
         self._ways = cache(self._ways_to_say)
@@ -48,7 +55,7 @@ class FormMaker:
     def forms(self, name: str) -> dict[Words, Rank]:
         given = self._words(name)
         plain = {given: Rank.WHOLE} if given else {}
-        for words, rank in self._shortened(name, given):
+        for words, rank in chain(self._shortened(name, given), self._turned(given)):
             if words and rank < plain.get(words, len(Rank)):
                 plain[words] = rank
         forms = dict(plain)
@@ -60,6 +67,9 @@ class FormMaker:
             for words, rank in list(forms.items()):
                 for inflected in self._inflected(words):
                     forms.setdefault(inflected, max(rank, Rank.INFLECTED))
+        for words in [words for words, rank in forms.items() if rank <= Rank.HEAD]:
+            for short, rank in self._familiar(words, words in plain) if self._is_place else ():
+                forms.setdefault(short, rank)
         if given:
             forms[given] = Rank.GIVEN
         return forms
@@ -87,6 +97,7 @@ class FormMaker:
 
     def _boilerplate(self, values: Sequence[str]) -> frozenset[Words]:
         """The word that ends most of the catalog's names, if there is one."""
+        values = values[:: 1 + len(values) // _BOILERPLATE_SAMPLE]
         counts = Counter(words[-1:] for words in map(self.core, values) if len(words) > 1)
         enough = max(_BOILERPLATE_COUNT, _BOILERPLATE_SHARE * len(values))
         return frozenset(word for word, count in counts.items() if count >= enough)
@@ -126,6 +137,13 @@ class FormMaker:
                 inner = (word for word in form[1:-1] if word not in lexicon.links)
                 yield (form[0], *inner, form[-1]), rank
 
+    def _turned(self, words: Words) -> Iterator[tuple[Words, Rank]]:
+        """The facility first: "aeropuerto de Jerez" for Jerez Aeropuerto."""
+        for opening in self._lexicon.facilities.get(words[-1], ()) if len(words) > 1 else ():
+            yield opening + words[:-1], Rank.HEAD
+            if len(words) > 2 and words[0] in self._lexicon.articles:
+                yield opening + words[1:-1], Rank.HEAD
+
     def _pieces(self, parts: list[Words]) -> Iterator[tuple[Words, Rank]]:
         """Short forms: each part between dashes or brackets, and how it begins and ends."""
         for number, part in enumerate(parts):
@@ -133,9 +151,14 @@ class FormMaker:
             pieces = [(part, rank)] if len(parts) > 1 and self._stands_alone(part) else []
             for cut in range(1, len(part)):
                 if self._is_distinctive(part[:cut]):
-                    pieces.append((part[:cut], rank))
-                if part[cut - 1] not in self._lexicon.bound and self._is_distinctive(part[cut:]):
+                    is_stem = self._is_place and part[cut] in self._lexicon.features
+                    pieces.append((part[:cut], max(rank, Rank.STEM) if is_stem else rank))
+                is_free = self._is_choice or part[cut - 1] not in self._lexicon.bound
+                if is_free and self._is_distinctive(part[cut:]):
                     pieces.append((part[cut:], Rank.TAIL))
+            if self._is_place and len(part) == 3 and self._is_distinctive(part[:1]):
+                if part[1] not in self._too_weak and self._is_distinctive(part[2:]):
+                    pieces.append((part[::2], rank))  # "Valencia Sorolla"
             for piece, piece_rank in pieces:
                 if piece_rank is Rank.HEAD:
                     yield from self._whole(piece, piece_rank)
@@ -143,6 +166,28 @@ class FormMaker:
                     yield piece, piece_rank
                     if number:
                         yield parts[0] + piece, Rank.HEAD  # "Madrid Atocha"
+
+    def _familiar(self, words: Words, as_listed: bool) -> Iterator[tuple[Words, Rank]]:
+        """What locals call a place: nicknames, one word clipped, and initials."""
+        lexicon = self._lexicon
+        for nickname in lexicon.nicknames.get(words, ()):
+            yield nickname, Rank.HEAD
+        if not 2 <= len(words) <= 3 or not self._generic_words.isdisjoint(words[-1:]):
+            return
+        for at, word in enumerate(words):
+            rest = (*words[:at], *words[at + 1 :])
+            anchored = any(self._is_distinctive((other,)) for other in rest)
+            for clip in (word[:size] for size in _CLIPS if size < len(word) - 1):
+                is_weak = clip in self._too_weak or word in lexicon.bound
+                if not is_weak and (anchored or not self._is_common(clip)):
+                    yield (*words[:at], clip, *words[at + 1 :]), Rank.CLIPPED
+        if all(word.isalpha() for word in words) and lexicon.links.isdisjoint(words):
+            initials = "".join(word[0] for word in words)
+            # Any two letters begin some name, but few are used: "CA" is no California Avenue.
+            if words[0] in lexicon.bound or (len(words) > 2 and as_listed):
+                yield (initials,), Rank.INITIALS
+            if len(words) > 2 and lexicon.bound.issuperset(words[:2]):
+                yield (words[0], initials[1:]), Rank.CLIPPED  # "South SF"
 
     def _stands_alone(self, words: Words) -> bool:
         if words[-1] in self._lexicon.function:

@@ -1,6 +1,6 @@
 """Which values a few words may mean, out of context, and how surely."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import exp
 from typing import NamedTuple
@@ -15,14 +15,18 @@ from askback.understand.names.index import MAX_CANDIDATES, Form, FormIndex
 Candidates = tuple[tuple[str, float], ...]
 
 COMMON_CERTAINTY = 0.3
+# The weight of a place that may as well be an unlisted one: low enough to be asked back.
+DOUBTFUL = 0.35
 _CACHE_SIZE = 16_384
-_RANK_CERTAINTY = {Rank.INFLECTED: 0.9, Rank.HEAD: 0.9, Rank.TAIL: 0.75}
+_RANK_CERTAINTY = dict.fromkeys(Rank, 0.9) | {Rank.GIVEN: 1.0, Rank.WHOLE: 1.0, Rank.TAIL: 0.75}
 _MAX_LENT = 0.09  # Of an exact spoken name's mass, to all of its sound-alikes.
 # An error is the edits between two sounds, for each phoneme.
 _MAX_ERROR = 0.19
 _MAX_ERROR_EXPECTED = 0.21
 _MAX_ERROR_COMMON = 0.07
+_MAX_ERROR_SLIP = 0.06  # Real towns differ by more.
 _MAX_EDITS = 3
+_SHORTEST_PIECE = 4  # Phonemes, of a misheard short form.
 _SHARPNESS = 20  # How fast a match's share falls with its error.
 
 
@@ -40,6 +44,7 @@ class Matcher:
         self._index = index
         self._lexicon = lexicon
         self._is_choice = slot_type is SlotType.CHOICE
+        self._is_place = slot_type is SlotType.PLACE
         self._word_sound = lru_cache(_CACHE_SIZE)(lexicon.sounds.of)
         self.is_common = lru_cache(_CACHE_SIZE)(lexicon.is_common)
         self.exact = lru_cache(_CACHE_SIZE)(self._exact)
@@ -47,9 +52,16 @@ class Matcher:
         self.fuzzy = lru_cache(_CACHE_SIZE)(self._fuzzy)
 
     def _exact(self, words: Words) -> Match | None:
-        """For words whose letters are a key of the index."""
-        form = self._index.forms["".join(words)]
-        certainty = self._distinctness(words) * _RANK_CERTAINTY.get(form.rank, 1.0)
+        form = self._index.form("".join(words))
+        if form is None:
+            return None
+        if form.rank >= Rank.CLIPPED and words != form.words:
+            if form.rank is Rank.CLIPPED or len(words) != len(form.words[0]):
+                return None
+            # Said letter by letter. "A" and "y" are words too.
+            certainty = 0.5 ** self._stray_function_words(words, form)
+            return Match(form.shares, _RANK_CERTAINTY[form.rank] * certainty, form, exact=True)
+        certainty = self._distinctness(words) * _RANK_CERTAINTY[form.rank]
         if words != form.words and (strays := self._stray_function_words(words, form)):
             if all(map(self.is_common, words)):
                 return None  # "se la" is not Sela.
@@ -73,7 +85,7 @@ class Matcher:
         own = dict(form.shares)
         sound = self._sound(form.words)
         alikes: dict[str, float] = {}
-        for other, other_sound in self._index.near(sound):
+        for other, other_sound in self._near(sound):
             error = self._error(form.words, sound, other, other_sound, by_letters=False)
             if error <= _MAX_ERROR_EXPECTED and other.rank < Rank.TAIL:
                 for value, share in other.shares:
@@ -93,10 +105,12 @@ class Matcher:
             return None
         common = all(map(self.is_common, words))
         found = []
-        for form, form_sound in self._index.near(sound):
+        for form, form_sound in self._near(sound):
             error = self._error(words, sound, form, form_sound, by_letters=not common)
             if error > _MAX_ERROR_EXPECTED:
                 continue
+            if form.rank >= Rank.HEAD and len(sound) < _SHORTEST_PIECE:
+                continue  # "Mall" is too little to stand for Mahal of Cambridge.
             limit = self._error_limit(words, form, common, typed, expected)
             if error <= limit and not self._says_something_else(words, form):
                 found.append((error + 0.02 * (form.rank >= Rank.HEAD), form))
@@ -109,12 +123,20 @@ class Matcher:
             for value, share in form.shares:
                 weight = share * exp(_SHARPNESS * (error - other_error))
                 weights[value] = max(weights.get(value, 0.0), weight)
-        scale = (0.93 - 1.5 * error) / max(1.0, sum(weights.values()))
-        certainty = (0.85 - 1.5 * error) * _RANK_CERTAINTY.get(best.rank, 1.0)
+        mass = 0.93 - 1.5 * error
+        if self._is_place and error > _MAX_ERROR_SLIP:
+            mass = min(mass, DOUBTFUL)
+        scale = mass / max(1.0, sum(weights.values()))
+        certainty = (0.85 - 1.5 * error) * _RANK_CERTAINTY[best.rank]
         if common:
             certainty *= 0.3 if len(words) == 1 else 0.6
         candidates = _likeliest((value, weight * scale) for value, weight in weights.items())
         return Match(candidates, certainty, best, exact=False)
+
+    def _near(self, sound: str) -> Iterator[tuple[Form, str]]:
+        for key, other in self._index.near(sound):
+            if (form := self._index.form(key)) and form.rank < Rank.CLIPPED:
+                yield form, other
 
     def _error_limit(
         self, words: Words, form: Form, common: bool, typed: bool, expected: bool
@@ -124,7 +146,7 @@ class Matcher:
             limit = _MAX_ERROR_COMMON * (2.5 if expected and not typed else 1)
         elif common:
             limit *= 0.75
-        if form.rank is Rank.TAIL or (form.rank is Rank.HEAD and common):
+        if form.rank >= Rank.STEM or (form.rank is Rank.HEAD and common):
             limit *= 0.7
         elif form.rank is Rank.HEAD:
             limit *= 0.8

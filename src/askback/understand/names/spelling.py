@@ -5,10 +5,12 @@ from itertools import compress
 from typing import NamedTuple
 
 from askback.language.names import Lexicon, Words
+from askback.understand.names.forms import Rank
 from askback.understand.names.index import MAX_CANDIDATES, FormIndex
 from askback.understand.names.matcher import Match, Matcher
 
 _MIN_LETTERS = 3
+_PLAINLY_SPELLED = 5  # So many letters in a row are no accident, asked for or not.
 _MAX_STRAYS = 2  # Words at either end that only sound like letters: "oh", "de", "a".
 
 
@@ -27,7 +29,7 @@ class Speller:
         self._seconds = self._openers.union(*lexicon.letters, *lexicon.letter_examples)
 
     def find(self, words: Words, expected: bool) -> Iterator[tuple[int, int, Match]]:
-        """Spans that spell a name or, when one is expected, nearly do or begin to."""
+        """Spans that spell a name or nearly do; or, when one is expected, begin to."""
         if self._seconds.isdisjoint(compress(words[1:], map(self._openers.__contains__, words))):
             return  # No letter goes on, or is followed by another.
         for run in self._runs(words):
@@ -35,7 +37,10 @@ class Speller:
                 (part[0].start, part[-1].end, "".join(letter.text for letter in part))
                 for part in self._trimmed(run, words)
             ]
-            for read in (self._whole, self._begun, self._nearly) if expected else (self._whole,):
+            readers = [self._whole, self._begun] if expected else [self._whole]
+            if expected or len(run) >= _PLAINLY_SPELLED:
+                readers.append(self._nearly)
+            for read in readers:
                 matches = (
                     (start, end, match)
                     for start, end, letters in readings
@@ -46,8 +51,10 @@ class Speller:
                     break
 
     def _whole(self, letters: str) -> Match | None:
-        form = self._index.forms.get(letters)
-        return form and Match(form.shares, 1.0, form, exact=True)
+        form = self._index.form(letters)
+        if form is None or form.rank >= Rank.CLIPPED:
+            return None
+        return Match(form.shares, 1.0, form, exact=True)
 
     def _begun(self, letters: str) -> Match | None:
         limit = 4 * MAX_CANDIDATES
@@ -64,7 +71,7 @@ class Speller:
         return Match(candidates, 0.85, forms[0], exact=False)
 
     def _nearly(self, letters: str) -> Match | None:
-        return self._matcher.fuzzy((letters,), True, False)
+        return self._matcher.fuzzy((letters,), True, True)
 
     def _trimmed(self, run: list[_Letter], words: Words) -> Iterator[list[_Letter]]:
         """The run, then what is left of it without function words at its ends."""

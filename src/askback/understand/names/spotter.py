@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from askback.domain.catalog import Catalog
 from askback.domain.model import SlotType
@@ -10,9 +11,10 @@ from askback.language.names import Words, load_lexicon
 from askback.language.tokens import Mention, Token
 from askback.understand.names.alikes import SoundAlikes
 from askback.understand.names.forms import FormMaker, Rank
-from askback.understand.names.index import FormIndex, collect_forms
-from askback.understand.names.matcher import COMMON_CERTAINTY, Match, Matcher
+from askback.understand.names.index import FormIndex
+from askback.understand.names.matcher import COMMON_CERTAINTY, DOUBTFUL, Match, Matcher
 from askback.understand.names.spelling import Speller
+from askback.understand.names.store import load_parts
 
 _Span = tuple[int, int, Match]
 
@@ -20,13 +22,18 @@ _MAX_TOKENS = 24
 _MAX_FUZZY_TOKENS = 6
 _MAX_FUZZY_LETTERS = 60
 _MAX_GENERIC_WORDS = 4
+_PLAIN_CERTAINTY = 0.9  # Of a name that only its capitals give away.
+_NAMED = 0.5  # The certainty of an approximate match that counts as a name beside another.
 _COVERS = 0.6  # A longer span hides a shorter one if it has this share of its certainty.
 
 
 class NameSpotter:
     """Safe to share between threads."""
 
-    def __init__(self, catalog: Catalog, language: Language, slot_type: SlotType) -> None:
+    def __init__(
+        self, catalog: Catalog, language: Language, slot_type: SlotType, folder: Path | None = None
+    ) -> None:
+        """`folder` is where the index of a long list is kept between runs."""
         self._catalog = catalog
         self._language = language
         self._slot_type = slot_type
@@ -34,25 +41,30 @@ class NameSpotter:
         maker = self._form_maker()
         self._before, self._after = maker.generic_before, maker.generic_after
         self._generic = {phrase[0] for phrase in self._before | self._after}
-        forms = collect_forms(catalog.entries, language.code, maker)
-        del maker  # Its caches are as large as the index that is built next.
-        self._index = FormIndex(forms, self._lexicon.sounds)
+        parts = load_parts(catalog, language, maker, folder)
+        self._index = FormIndex(parts, self._lexicon.sounds)
         self._matcher = Matcher(self._index, self._lexicon, slot_type)
         self._speller = Speller(self._index, self._matcher, self._lexicon)
 
     def find(self, tokens: Sequence[Token], typed: bool, expected: bool = False) -> list[Mention]:
         """The spans that may be names, in order. `expected`: the agent has just asked for one."""
         words = tuple([token.word for token in tokens])
-        spans = [*self._speller.find(words, expected), *self._exact(words)]
+        spans = [*self._speller.find(words, expected), *self._exact(tokens, words)]
         spans += self._fuzzy(tokens, words, spans, typed, expected)
         spans = self._uncovered(spans, words)
-        named = {at for start, end, _ in spans for at in range(start, end)}
+        named = {
+            at
+            for start, end, match in spans
+            if match.exact or match.certainty > _NAMED
+            for at in range(start, end)
+        }
         mentions: dict[tuple[int, int], Mention] = {}
         for start, end, match in spans:
-            certainty = match.certainty * self._completeness(
-                tokens, words, start, end, match, named
-            )
+            completeness = self._completeness(tokens, words, start, end, match, named)
+            certainty = match.certainty * completeness
             if not certainty:
+                if unlisted := self._unlisted(tokens, words, start, end, match):
+                    mentions.setdefault(unlisted[:2], unlisted)
                 continue
             wide = self._with_generic_words(tokens, words, start, end, named)
             if wide != (start, end):
@@ -60,6 +72,11 @@ class NameSpotter:
             candidates = match.candidates
             if match.exact and not typed:
                 candidates = self._matcher.with_sound_alikes(match.form)
+            if self._slot_type is SlotType.PLACE and (
+                completeness < 1 or match.form.rank is Rank.STEM
+            ):
+                scale = min(1.0, DOUBTFUL / candidates[0][1])
+                candidates = tuple((value, scale * share) for value, share in candidates)
             mentions.setdefault(wide, Mention(*wide, self._catalog.name, candidates, certainty))
         return sorted(mentions.values())
 
@@ -77,13 +94,18 @@ class NameSpotter:
         values = [entry.value for entry in self._catalog.entries]
         return FormMaker(values, self._lexicon, self._slot_type)
 
-    def _exact(self, words: Words) -> Iterator[_Span]:
-        forms, begins_key = self._index.forms, self._index.begins_key
+    def _exact(self, tokens: Sequence[Token], words: Words) -> Iterator[_Span]:
+        begins_key = self._index.begins_key
         for start, key in enumerate(words):
             end = start + 1
             while begins_key(key):
-                if key in forms and (match := self._matcher.exact(words[start:end])):
-                    yield start, end, match
+                if match := self._matcher.exact(words[start:end]):
+                    if match.certainty > COMMON_CERTAINTY or end > start + 1:
+                        yield start, end, match
+                    elif _is_acronym(tokens, start):
+                        yield start, end, match._replace(certainty=_PLAIN_CERTAINTY)
+                    elif match.form.rank is not Rank.INITIALS:
+                        yield start, end, match
                 if end == len(words) or end - start == _MAX_TOKENS:
                     break
                 key += words[end]
@@ -192,10 +214,10 @@ class NameSpotter:
                     return 0.5
         is_short = match.form.rank >= Rank.HEAD or not match.exact
         after = end
-        pair = words[end - 1 : end + 1]
-        # Only where a listed name goes on with that link: "de" also means "from".
-        if pair[-1] in lexicon.links and pair in self._index.first_pairs:
+        if self._goes_on_with_link(words, end, match):
             after, is_short = end + 1, True
+            while words[after : after + 1] and words[after] in lexicon.articles:
+                after += 1
         for at, gap in ((after, end), (start - 1, start)) if is_short else ((after, end),):
             if not 0 <= at < len(tokens) or at in named or tokens[gap].pause:
                 continue
@@ -204,9 +226,36 @@ class NameSpotter:
                 continue
             if at > 0 and raw.istitle() and self._slot_type is not SlotType.CHOICE:
                 return 0.0 if is_short else 0.6  # "Redwood Shores", "Santiago de Chile"
+            if self._slot_type is SlotType.PLACE and at == end and word in lexicon.features:
+                return 0.0 if is_short else 0.6
             if is_short and not self._matcher.is_common(word):
                 return 0.5
         return 1.0
+
+    def _unlisted(
+        self, tokens: Sequence[Token], words: Words, start: int, end: int, match: Match
+    ) -> Mention | None:
+        """ "Santiago de Chile" in its own words, lest "Santiago" be taken at face value."""
+        if self._slot_type is not SlotType.PLACE or not self._goes_on_with_link(words, end, match):
+            return None
+        last = next(
+            (at for at in range(end, len(words)) if words[at] not in self._lexicon.links), 0
+        )
+        if (
+            not last
+            or not tokens[last].raw.istitle()
+            or words[last] in self._lexicon.never_misheard
+        ):
+            return None
+        said = " ".join(token.raw for token in tokens[start : last + 1])
+        return Mention(start, last + 1, self._catalog.name, ((said, 1.0),), _PLAIN_CERTAINTY)
+
+    def _goes_on_with_link(self, words: Words, end: int, match: Match) -> bool:
+        """Only where a listed name does: "de" also means "from"."""
+        if end == len(words) or words[end] not in self._lexicon.links:
+            return False
+        links = self._lexicon.links if match.form.rank >= Rank.HEAD else words[end : end + 1]
+        return any(f"{words[end - 1]} {link}" in self._index.first_pairs for link in links)
 
     def _with_generic_words(
         self, tokens: Sequence[Token], words: Words, start: int, end: int, named: set[int]
@@ -223,3 +272,10 @@ class NameSpotter:
             if phrase in self._after and end not in named and not tokens[end].pause:
                 end += len(phrase)
         return start, end
+
+
+def _is_acronym(tokens: Sequence[Token], at: int) -> bool:
+    """In capitals, where the other words are not: "LA" is no article."""
+    raw = tokens[at].raw
+    others = (token.raw for token in tokens if token is not tokens[at])
+    return len(raw) > 1 and raw.isupper() and (len(tokens) == 1 or not "".join(others).isupper())

@@ -1,0 +1,86 @@
+"""Keep a long list's forms on disk, so that a start or a new row indexes only what changed."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+from uuid import uuid4
+from zipfile import BadZipFile
+
+import numpy as np
+
+from askback.domain.catalog import Catalog, Entry
+from askback.language import names, sounds, tokens
+from askback.language.language import Language
+from askback.understand.names.forms import FormMaker
+from askback.understand.names.segment import Arrays, Segment, build_arrays
+
+# With the entry behind each of the segment's numbers, or None if it has left the catalog.
+Part = tuple[Segment, Sequence[Entry | None]]
+
+MIN_STORED = 2000  # Fewer names are indexed in a moment.
+_MAX_CHANGED = 0.05
+
+
+def load_parts(
+    catalog: Catalog, language: Language, maker: FormMaker, folder: Path | None
+) -> list[Part]:
+    """The stored segment and one of the entries that it lacks, or a new one of them all."""
+    entries = catalog.entries
+
+    def build(some: Sequence[Entry]) -> Arrays:
+        said = [entry.names(language.code) for entry in some]
+        return build_arrays(said, maker, names.load_lexicon(language).sounds)
+
+    if folder is None or len(entries) < MIN_STORED:
+        return [(Segment(build(entries)), entries)]
+    path = folder / f"names-{_digest(catalog.name):016x}-{language.code}.npz"
+    stamp = _stamp(language, maker)
+    marks = [_digest("\0".join(entry.names(language.code))) for entry in entries]
+    if stored := _read(path, stamp):
+        unseen = dict(zip(marks, entries, strict=True))
+        held = [unseen.pop(mark, None) for mark in stored["marks"].tolist()]
+        added = list(unseen.values())
+        removed = len(held) + len(added) - len(entries)
+        if len(added) + removed <= _MAX_CHANGED * len(entries):
+            fresh: list[Part] = [(Segment(build(added)), added)] if added else []
+            return [(Segment(stored), held), *fresh]
+    arrays = build(entries)
+    _write(path, {**arrays, "marks": np.array(marks, np.uint64), "stamp": np.array(stamp)})
+    return [(Segment(arrays), entries)]
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), "big")
+
+
+def _stamp(language: Language, maker: FormMaker) -> str:
+    """Changes with anything but the names that decides the forms."""
+    files = [Path(str(module.__file__)) for module in (names, sounds, tokens)]
+    files += [Path(__file__).with_name(name) for name in ("forms.py", "segment.py")]
+    files += [language.folder / name for name in ("names.toml", "words.txt")]
+    texts = [file.read_text(encoding="utf-8") for file in files]
+    return str(_digest(repr((texts, maker.slot_type, sorted(maker.generic_after)))))
+
+
+def _read(path: Path, stamp: str) -> Arrays | None:
+    with (
+        suppress(OSError, ValueError, KeyError, EOFError, BadZipFile),
+        path.open("rb") as file,
+        np.load(file) as stored,
+    ):
+        if stored["stamp"].item() == stamp:
+            return dict(stored)
+    return None
+
+
+def _write(path: Path, arrays: Arrays) -> None:
+    """A folder that cannot be written to costs only time."""
+    draft = path.with_suffix(f".{uuid4().hex}.npz")
+    with suppress(OSError):
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            np.savez(draft, allow_pickle=False, **arrays)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)

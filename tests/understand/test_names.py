@@ -124,9 +124,7 @@ def test_a_name_is_found_whole(names, said, value):
         (UK, "to new york"),
         (BAY, "from Oakland to San Diego"),
         (BAY, "santa cruz"),
-        (BAY, "to redwood shores"),
         (BAY, "to Oakland, CA"),
-        (BAY, "to Redwood Shores"),
         (SPAIN, "quiero que se la lleve"),
         (CHOICES, "korean"),
         (CHOICES, "inexpensive"),
@@ -234,12 +232,15 @@ def test_a_word_that_differs_by_one_letter_is_found_wherever_it_differs():
 
 def test_an_unlisted_name_that_begins_like_a_listed_one_keeps_its_own_words():
     assert spans(SPAIN, "a Santiago de Chile") == {"Santiago de Chile": "Santiago de Chile"}
+    assert spans(BAY, "to redwood shores") == {"redwood shores": "redwood shores"}
+    assert spans(UK, "to hull beach") == {"hull beach": "hull beach"}
+    assert spans(UK, "to Leeds City") == {"Leeds": "Leeds"}
 
 
-@pytest.mark.parametrize("said", ["Tarazona", "Hayward", "palo cedro", "belmont shore"])
+@pytest.mark.parametrize("said", ["Tarazona", "Hayward", "palo cedro"])
 def test_a_place_that_may_be_an_unlisted_one_is_doubted(said):
     (mention,) = find(
-        spotter("Tarragona|Hayward Park|Palo Alto|Belmont", "es" if "z" in said else "en"), said
+        spotter("Tarragona|Hayward Park|Palo Alto", "es" if "z" in said else "en"), said
     )
     assert mention.candidates[0][1] <= DOUBTFUL + 1e-9
 

@@ -26,6 +26,7 @@ _MAX_ERROR_EXPECTED = 0.21
 _MAX_ERROR_COMMON = 0.07
 _MAX_ERROR_SLIP = 0.06  # Real towns differ by more.
 _MAX_EDITS = 3
+_LONG_WORD = 9
 _SHORTEST_PIECE = 4  # Phonemes, of a misheard short form.
 _SHARPNESS = 20  # How fast a match's share falls with its error.
 
@@ -112,7 +113,7 @@ class Matcher:
             if form.rank >= Rank.HEAD and len(sound) < _SHORTEST_PIECE:
                 continue  # "Mall" is too little to stand for Mahal of Cambridge.
             limit = self._error_limit(words, form, common, typed, expected)
-            if error <= limit and not self._says_something_else(words, form):
+            if error <= limit and not self._says_something_else(words, form, error):
                 found.append((error + 0.02 * (form.rank >= Rank.HEAD), form))
         if not found:
             return None
@@ -124,7 +125,7 @@ class Matcher:
                 weight = share * exp(_SHARPNESS * (error - other_error))
                 weights[value] = max(weights.get(value, 0.0), weight)
         mass = 0.93 - 1.5 * error
-        if self._is_place and error > _MAX_ERROR_SLIP:
+        if self._is_place and error > _MAX_ERROR_SLIP and not _is_typo(words, best):
             mass = min(mass, DOUBTFUL)
         scale = mass / max(1.0, sum(weights.values()))
         certainty = (0.85 - 1.5 * error) * _RANK_CERTAINTY[best.rank]
@@ -169,7 +170,7 @@ class Matcher:
             length -= sum(len(self._word_sound(w)) for w in set(words) if w in form.words) / 2
         return edits / length
 
-    def _says_something_else(self, words: Words, form: Form) -> bool:
+    def _says_something_else(self, words: Words, form: Form, error: float) -> bool:
         """Whether the difference has a meaning, and so is no slip."""
         said, name = "".join(words), "".join(form.words)
         if _digits(said) != _digits(name):
@@ -177,15 +178,26 @@ class Matcher:
         longer, shorter = (said, name) if len(said) > len(name) else (name, said)
         if longer.endswith(shorter) and longer.removesuffix(shorter) in self._lexicon.negations:
             return True
-        if len(words) == 1:
+        if len(words) == 1 or not error:
             return False
-        edits = OSA.distance(
-            said, name
-        )  # A word at either end that adds nothing is not part of it.
+        # A word at either end that adds nothing is not part of it.
+        edits = OSA.distance(said, name)
         return any(OSA.distance("".join(rest), name) <= edits for rest in (words[1:], words[:-1]))
 
     def _sound(self, words: Words) -> str:
         return "".join(map(self._word_sound, words))
+
+
+def _is_typo(words: Words, form: Form) -> bool:
+    """Two long words seldom differ by one letter, except by a slip."""
+    if len(words) != len(form.words):
+        return False
+    differing = [pair for pair in zip(words, form.words, strict=True) if pair[0] != pair[1]]
+    return (
+        len(differing) == 1
+        and len(differing[0][1]) >= _LONG_WORD
+        and OSA.distance(*differing[0]) == 1
+    )
 
 
 def _digits(text: str) -> str:

@@ -22,7 +22,7 @@ _MAX_TOKENS = 24
 _MAX_FUZZY_TOKENS = 6
 _MAX_FUZZY_LETTERS = 60
 _MAX_GENERIC_WORDS = 4
-_PLAIN_CERTAINTY = 0.9  # Of a name that only its capitals give away.
+_PLAIN_CERTAINTY = 0.9  # Of an acronym, and of a name that is plainly not listed.
 _NAMED = 0.5  # The certainty of an approximate match that counts as a name beside another.
 _COVERS = 0.6  # A longer span hides a shorter one if it has this share of its certainty.
 
@@ -224,10 +224,11 @@ class NameSpotter:
             word, raw, _ = tokens[at]
             if word in lexicon.never_misheard or (word,) in self._after or len(word) < 3:
                 continue
+            if self._slot_type is SlotType.PLACE and at == end and word in lexicon.features:
+                # "Whitby Bay" is another place, but "Leeds city" is Leeds.
+                return float(not is_short and word in self._generic)
             if at > 0 and raw.istitle() and self._slot_type is not SlotType.CHOICE:
                 return 0.0 if is_short else 0.6  # "Redwood Shores", "Santiago de Chile"
-            if self._slot_type is SlotType.PLACE and at == end and word in lexicon.features:
-                return 0.0 if is_short else 0.6
             if is_short and not self._matcher.is_common(word):
                 return 0.5
         return 1.0
@@ -235,17 +236,16 @@ class NameSpotter:
     def _unlisted(
         self, tokens: Sequence[Token], words: Words, start: int, end: int, match: Match
     ) -> Mention | None:
-        """ "Santiago de Chile" in its own words, lest "Santiago" be taken at face value."""
-        if self._slot_type is not SlotType.PLACE or not self._goes_on_with_link(words, end, match):
+        """A longer name in its own words, lest the Santiago of Santiago de Chile be taken."""
+        lexicon, last = self._lexicon, end
+        if self._slot_type is not SlotType.PLACE or end == len(words):
             return None
-        last = next(
-            (at for at in range(end, len(words)) if words[at] not in self._lexicon.links), 0
-        )
-        if (
-            not last
-            or not tokens[last].raw.istitle()
-            or words[last] in self._lexicon.never_misheard
-        ):
+        if self._goes_on_with_link(words, end, match):
+            while last + 1 < len(words) and words[last] in lexicon.links:
+                last += 1
+            if not tokens[last].raw.istitle() or words[last] in lexicon.never_misheard:
+                return None
+        elif words[last] not in lexicon.features:
             return None
         said = " ".join(token.raw for token in tokens[start : last + 1])
         return Mention(start, last + 1, self._catalog.name, ((said, 1.0),), _PLAIN_CERTAINTY)

@@ -21,7 +21,7 @@ FEEDS = {
     "renfe": ("renfe-2022-07-01.zip", "es", date(2022, 7, 5)),
     "cairns": ("cairns-2014-05-30.zip", "en", date(2014, 6, 3)),
 }
-ENQUIRIES = 300
+ENQUIRIES, TURNS = 300, 3000
 NOW = "2022-07-05T09:00"
 WORDINGS = (
     "de {0} a {1} {2} a partir de las {3}:00",
@@ -51,6 +51,9 @@ def measure(data: Path) -> dict[str, Any]:
         figures["start_s"] = _median(5, "chat", root / "renfe", "--now", NOW, stdin=turns[0])
         note("Turns")
         figures |= _turns_in_process(agents["renfe"], turns) | _turns_by_pipe(root / "renfe", turns)
+        figures["any_places"] = _turns_in_process(
+            agents["renfe"], _enquiries(agents["renfe"], False)
+        )
         embedded = Agent.load()
         scores = evaluate(embedded.domain, embedded.trained, ["learned"], [0, 0.15, 0.3], 10**5, 0)
         figures["turns_per_second"] = {str(score.noise): score.turns_per_second for score in scores}
@@ -66,15 +69,23 @@ def _median(times: int, *arguments: object, stdin: str = "") -> float:
     return statistics.median(timed_command(*arguments, stdin=stdin) for _ in range(times))
 
 
-def _enquiries(agent: Agent) -> list[str]:
-    """Whole enquiries between places drawn by their use, so that nearly all need a new query."""
-    draw, entries = random.Random(0), agent.domain.catalog("origin").entries
-    names, weights = [entry.say("es") for entry in entries], [entry.weight for entry in entries]
+def _enquiries(agent: Agent, served: bool = True) -> list[str]:
+    """Whole enquiries, nearly all of which need a new query.
+
+    The places are a pair that a train serves or else any two, drawn by use. Most of those need a
+    change, or have no journey.
+    """
+    draw, catalog = random.Random(0), agent.domain.catalog("origin")
+    weights = [entry.weight for entry in catalog.entries]
+    pairs = [draw.choices(catalog.entries, weights, k=2) for _ in range(TURNS)]
+    if served:
+        sample = agent.domain.tasks["enquire"].source.sample(TURNS, 0)
+        pairs = [[catalog.find(pair[end]) for end in ("origin", "destination")] for pair in sample]
     return [
         draw.choice(WORDINGS).format(
-            *draw.choices(names, weights, k=2), draw.choice(DAYS), draw.randrange(13, 21)
+            *(entry.say("es") for entry in pair), draw.choice(DAYS), draw.randrange(13, 21)
         )
-        for _ in range(3000)
+        for pair in pairs
     ]
 
 
@@ -125,13 +136,17 @@ def _agreement(agent: Agent, feed: Path, first: date) -> float:
 def table(figures: dict[str, Any]) -> str:
     rates = ", ".join(f"{rate:,.0f}" for rate in figures["turns_per_second"].values())
     right = ", ".join(f"{share:.0%}" for share in figures["enquiries_right"].values())
-    turn = f"{figures['turn_median_ms']:.2f} ms, {figures['turn_p99_ms']:.1f} ms"
+    turn, any_turn = (
+        f"{times['turn_median_ms']:.2f} ms, {times['turn_p99_ms']:.1f} ms"
+        for times in (figures, figures["any_places"])
+    )
     rows = [
         ("Simulated turns a second on one core, at noise 0, 0.15, 0.3", rates, "PyDial: 205"),
         ("`train` on Caltrain", f"{figures['train_s']:.1f} s", "Rasa: 79 s, lightest 7.5 s"),
         ("First run ever: compile, train and answer", f"{figures['first_run_s']:.0f} s", ""),
         ("Start, answer and exit on Renfe", f"{figures['start_s']:.1f} s", "Rasa: 4.8 to 38 s"),
         ("An enquiry on Renfe in Python: median, 99th percentile", turn, ""),
+        ("The same between any two places, most without a direct train", any_turn, ""),
         (
             "The same through `chat --json`: median",
             f"{figures['piped_median_ms']:.2f} ms",

@@ -31,7 +31,12 @@ def _features(sentences: Sentences, number: int) -> Iterator[list[str]]:
         if mark:
             near, kind = words[at : at + 2 * _WINDOW + 1], f"{mark}/{doubts[at]}"
             yield [
-                *(f"class={kind}", f"mood={mood}", f"focus={focus}", f"asked={mark}/{mood}/{focus}"),
+                *(
+                    f"class={kind}",
+                    f"mood={mood}",
+                    f"focus={focus}",
+                    f"asked={mark}/{mood}/{focus}",
+                ),
                 *(f"word{k}={word}" for k, word in enumerate(near)),
                 *(f"class+word{k}={kind}/{near[k]}" for k in (_WINDOW - 1, _WINDOW + 1)),
                 *(f"pair{k}={near[k]}/{near[k + 1]}" for k in range(2 * _WINDOW)),

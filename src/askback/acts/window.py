@@ -1,7 +1,8 @@
 """The value of a time slot: a window on the clock, such as `17:00..` or `05:00..13:00`."""
 
 import re
-from typing import NamedTuple, Self
+from functools import lru_cache
+from typing import NamedTuple
 
 DAY = 24 * 60
 
@@ -22,8 +23,9 @@ class Window(NamedTuple):
     start: int | None
     end: int | None
 
-    @classmethod
-    def parse(cls, text: str) -> Self | None:
+    @staticmethod
+    @lru_cache(4096)
+    def parse(text: str) -> "Window | None":
         """The window that the text spells, if it is one."""
         match = _WINDOW.fullmatch(text)
         if match is None or (match[4] and not match[3]):
@@ -32,7 +34,7 @@ class Window(NamedTuple):
         ends = [minute for minute in (start, end) if minute is not None]
         if not ends or ends != sorted(ends) or ends[-1] >= 2 * DAY:
             return None
-        return cls(start, end if match[3] else start)
+        return Window(start, end if match[3] else start)
 
     def __str__(self) -> str:
         start, end = ("" if minute is None else format_clock(minute) for minute in self)

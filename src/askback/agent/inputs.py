@@ -1,6 +1,6 @@
 """Check what a program passes as a caller's turn, and give it one form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from typing import Any, TypeAlias, TypeVar
 
@@ -13,7 +13,9 @@ MAX_CHARACTERS = 2000  # In a transcript: about two minutes of speech.
 MAX_HYPOTHESES = 200
 _WORDS_A_MEANING = 4
 
-Heard: TypeAlias = str | Sequence[Hypothesis | Reading | Mapping[str, Any] | str]
+Heard: TypeAlias = (
+    str | Sequence[Hypothesis | Reading | dict[str, Any] | tuple[str, float | None] | str]
+)
 _Scored = TypeVar("_Scored", Hypothesis, Reading)
 
 
@@ -38,8 +40,8 @@ def normalise(
     heard: Heard, typed: bool, doubt: float
 ) -> tuple[list[Hypothesis], list[Reading], Line]:
     """Hypotheses or readings, likeliest first and all with confidences; neither is silence."""
-    entries = [heard] if isinstance(heard, str) else heard
-    if not isinstance(entries, Sequence):
+    entries = [Hypothesis(heard)] if isinstance(heard, str) else heard
+    if not isinstance(entries, list | tuple):
         raise InputError("a turn is text, a list of hypotheses, or a list of scored acts")
     if len(entries) > MAX_HYPOTHESES:
         raise InputError(f"a turn has at most {MAX_HYPOTHESES} hypotheses, not {len(entries)}")
@@ -60,7 +62,7 @@ def normalise(
 
 
 def _entry(entry: object) -> Hypothesis | Reading:
-    if isinstance(entry, Mapping) and len(keys := entry.keys() - {"confidence"}) == 1:
+    if isinstance(entry, dict) and len(keys := entry.keys() - {"confidence"}) == 1:
         confidence = _confidence(entry.get("confidence"))
         if keys == {"text"}:
             return Hypothesis(_text(entry["text"], "text"), confidence)
@@ -94,6 +96,8 @@ def _confidence(confidence: Any) -> float | None:
 
 
 def _weighed(entries: list[_Scored], line: Line, doubt: float) -> list[_Scored]:
+    if not entries:
+        return []
     known = sum(entry.confidence or 0.0 for entry in entries)
     if not known and line is Line.TYPED:
         return [entry._replace(confidence=1.0) for entry in entries[:1]]

@@ -18,7 +18,6 @@ _COUNTERS = {
 }
 _BLANK_CALL = dict(zip(BLANK_CALL.dtype.names or (), BLANK_CALL.item(), strict=True))
 _SLOT = packer(SLOT)
-_BLANK_SLOT = _SLOT.unpack(BLANK_SLOT.tobytes())
 _MOVES = tuple(Move)
 _PADDING = ((None, 0.0),) * CANDIDATES
 _UNSPOKEN = SlotBelief()
@@ -35,7 +34,8 @@ class Sheet:
         self.calls: Records = copies(BLANK_CALL, 1)
         self.slots: Records = copies(BLANK_SLOT, 1, len(layout.slots))
         self.call, self.row = self.calls[0], self.slots[0]
-        self._bytes = self.slots.view(np.uint8).data
+        self._bytes = self.slots.reshape(-1).view(np.uint8).data
+        self._read = {BLANK_SLOT.tobytes(): _UNSPOKEN}  # A turn reads most slots several times.
         call = _BLANK_CALL | {
             name: belief.counters[name] for name in _COUNTERS & belief.counters.keys()
         }
@@ -51,7 +51,7 @@ class Sheet:
         call = dict(zip(_BLANK_CALL, self.call.item(), strict=True))
         slots = {name: self.read(name) for name in self.layout.slots}
         return Belief(
-            {name: slot for name, slot in slots.items() if slot is not _UNSPOKEN},
+            {name: slot for name, slot in slots.items() if slot != _UNSPOKEN},
             {name: call[name] for name in _BLANK_CALL if name in _COUNTERS},
             self.move.name,
             self.subject,
@@ -82,14 +82,16 @@ class Sheet:
         return {name: self._values[number] for name, number in numbers if number != NONE}
 
     def read(self, name: str) -> SlotBelief:
-        fields = _SLOT.unpack_from(self._bytes, self.place[name] * SLOT.itemsize)
-        if fields == _BLANK_SLOT:
-            return _UNSPOKEN
-        names, rest = self._values, fields[2 * CANDIDATES :]
-        listed = zip(fields[:CANDIDATES], fields[CANDIDATES:], strict=False)
-        values = tuple([(names[number], p) for number, p in listed if number != NONE])
-        named = [None if number == NONE else names[number] for number in rest[2:6]]
-        return SlotBelief._make((values, *rest[:2], *named, *rest[6:-2]))
+        start = self.place[name] * SLOT.itemsize
+        packed = self._bytes[start : start + SLOT.itemsize].tobytes()
+        if packed not in self._read:
+            fields, names = _SLOT.unpack(packed), self._values
+            listed = zip(fields[:CANDIDATES], fields[CANDIDATES:], strict=False)
+            values = tuple([(names[number], p) for number, p in listed if number != NONE])
+            rest = fields[2 * CANDIDATES :]
+            named = [None if number == NONE else names[number] for number in rest[2:6]]
+            self._read[packed] = SlotBelief._make((values, *rest[:2], *named, *rest[6:-2]))
+        return self._read[packed]
 
     def write(self, name: str, slot: SlotBelief) -> None:
         values, probs = zip(*(*slot.values, *_PADDING)[:CANDIDATES], strict=True)

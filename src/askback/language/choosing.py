@@ -57,13 +57,18 @@ class Sentence:
                 before, after = neighbours(self._lexemes, index, self._ending[end])
                 vague = end == start + 1 and "vague" in self._lexemes[index].classes
                 time = _time_in_context(time, before, after, vague)
-                if time is not None and time.part and start - 1 in dated:
+                if time is not None and time.part and self._is_beside(dated, index, end):
                     time = time._replace(certainty=1.0)
             elif time.bare and "counted" in neighbours(self._lexemes, index, self._ending[end])[1]:
                 continue
             if time is not None:
                 _keep_longest(found, Found(start, end, time))
         return self._combined(found, dated) if len(found) > 1 else found
+
+    def _is_beside(self, dated: set[int], index: int, end: int) -> bool:
+        """Whether a date stands next to the words: "Friday night", "early on Friday"."""
+        after = neighbours(self._lexemes, index, self._ending[end])[1]
+        return self._lexemes[index].start - 1 in dated or end + ("on" in after) in dated
 
     def _combined(self, found: list[Found], dated: set[int]) -> list[Found]:
         """A part of the day settles the hour beside it, and is then no time of its own."""
@@ -75,6 +80,9 @@ class Sentence:
             first = combined[-1]
             period, clock = (first, second) if first.value.part else (second, first)
             gap = set(range(first.end, second.start))
+            if first.value.part and second.value.part and gap & dated and gap <= links:
+                combined[-1] = second._replace(value=_narrowed(second.value, first.value))
+                continue
             is_clock = not clock.value.part and clock.value.certainty >= WEAK
             if period.value.part and is_clock and gap <= links:
                 time = within(clock.value, period.value.part, period.value.day)
@@ -102,6 +110,13 @@ class Sentence:
                 certainty = min(certainty, WEAK) if start in taken else certainty
                 mentions.append(Mention(start, end, "number", ((value, 1.0),), certainty))
         return mentions
+
+
+def _narrowed(period: Time, other: Time) -> Time:
+    """ "Late tomorrow evening" is the part of the evening that is late."""
+    (start, end, _), (other_start, other_end, _) = period.readings[0], other.readings[0]
+    start, end = max(start or 0, other_start or 0), min(end or 0, other_end or 0)
+    return period._replace(readings=((start, end, 1.0),)) if start < end else period
 
 
 def _date_in_context(day: Day, before: Classes, after: Classes) -> Day:
@@ -132,7 +147,7 @@ def _number_certainty(classes: Classes, before: Classes, after: Classes, *, clos
     if "vague" not in classes:
         return 1.0 if counts or "count_cue" in before else 0.6 if "at" in before else 0.9
     if "one" in classes:  # Also an article.
-        return 0.6 if counts or closes or "count_cue" in before else 0.05
+        return 0.6 if counts or closes or "count_cue" in before else 0.3
     if not counts and not {"pointer", "the", "ordinal"}.isdisjoint(before):
         return 0.0
     return 1.0 if counts or "count_cue" in before else 0.6

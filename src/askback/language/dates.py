@@ -99,6 +99,11 @@ def _inclusive(now: datetime, offset: int, days: int, unit: int = 1) -> Day | No
     return _relative(now, offset + days) if unit == 1 else None
 
 
+@rule("date", "weekday_date week_skipped")
+def _week_skipped(now: datetime, day: Day) -> Day:
+    return _after_day(now, 7, day)
+
+
 @rule("date", "shift +of? +weekday_date|month_date")
 def _shifted(now: datetime, days: int, day: Day) -> Day | None:
     return _after_day(now, days, day) if day.readings and not day.bare else None

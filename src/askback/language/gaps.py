@@ -80,7 +80,7 @@ def _calendar_gaps(calendar: Table) -> Iterator[str]:
 
 
 def _prompt_gaps(own: Table, wanted: Table) -> Iterator[str]:
-    """A variant may be left to `any`, and may use what any variant of its key does."""
+    """A variant may be left to `any` or `a_b` to `a`, and use the placeholders of any other."""
     yield from _missing(own, wanted, "say|part|words")
     for key in sorted(wanted["words"].keys() - own.get("words", {}).keys()):
         yield f"words.{key} is missing"
@@ -90,7 +90,8 @@ def _prompt_gaps(own: Table, wanted: Table) -> Iterator[str]:
                 yield f"{table}.{key} is missing"
                 continue
             given, needed = _variants(own[table][key]), _variants(entry)
-            for variant in sorted(({"any"} if "any" in needed else needed.keys()) - given.keys()):
+            basic = {name for name in needed if name.rpartition("_")[0] not in needed}
+            for variant in sorted(({"any"} if "any" in needed else basic) - given.keys()):
                 yield f"{table}.{key}.{variant} is missing"
             known = set(_PLACEHOLDER.findall(" ".join(needed.values())))
             used = set(_PLACEHOLDER.findall(" ".join(given.values())))

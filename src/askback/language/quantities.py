@@ -59,6 +59,8 @@ class QuantityReader:
                 shifted = _ranked([(background.held_day(now) + timedelta(days), 1.0)])
                 mentions.append(Mention(start + offset, end + offset, "date", shifted))
                 mentions.sort()
+        if times and not mentions and times[0].end - times[0].start == len(tokens):
+            cues.append((0, "correcting"))  # "PM", and nothing else.
         if len(times) > 1 or (times and background.window):
             mentions = _retimed(mentions, times, cues, now, background)
         return _with_bare_day(mentions, now) if background.asked == "date" else mentions

@@ -14,7 +14,7 @@ def test_every_rule_that_is_used_is_defined(code):
     sections = read_sections(load_language(code))
     defined = {name for rules in sections.values() for name in rules}
     text = " ".join(" ".join(rule) for rules in sections.values() for rule in rules.values())
-    used = re.findall(r"<(?:([\w.]+):)?(\w+)[!?]?>", text)
+    used = re.findall(r"<(?:([\w.]+):)?(\w+)[!?~]?>", text)
     assert {name for _, name in used} <= defined
     assert {section for section, _ in used if section} <= sections.keys()
 

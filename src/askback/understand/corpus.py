@@ -63,6 +63,7 @@ def draw_corpus(
     pauses = np.diff(np.cumsum(table["pause"][drawn], dtype=np.int32)[at], prepend=0) > 0
     owners, drawn = owners[at], drawn[at]
     first = np.diff(owners, prepend=-1) > 0
+    pairs = _neighbours(table["word"][drawn], first, len(grammar.cues))
     pauses &= (rng.random(count) > _UNPUNCTUATED)[owners] & ~first
     spare = (np.bincount(owners) > _SHORT)[owners] & ~first & (table["mark"] == EDGE)[drawn]
     spare &= (grammar.cues[table["word"]] == table["word"])[drawn]
@@ -87,9 +88,17 @@ def draw_corpus(
     _blur_values(sentences, tags, table["open"][drawn] > 0, decoys, rng)
     settled[(tags > 0) & (marks == UNKNOWN)] = UNLISTED
     marked = np.flatnonzero(marks)
-    return Corpus(
-        sentences, fits[marks[marked]], tags[marked], sentences._replace(words=settled), acts
-    )
+    plain = sentences._replace(words=settled)
+    return Corpus(sentences, fits[marks[marked]], tags[marked], plain, acts, pairs)
+
+
+def _neighbours(words: Ints, first: Flags, n_words: int) -> Ints:
+    seen = np.zeros((n_words, n_words), np.bool_)
+    goes_on = ~first[1:]
+    seen[words[:-1][goes_on], words[1:][goes_on]] = True
+    seen[words[:-1][first[:-1] & ~goes_on], EDGE] = True
+    seen[UNKNOWN] = seen[:, UNKNOWN] = False
+    return np.argwhere(seen).astype(np.int32)
 
 
 def _fitting_tags(domain: Domain, grammar: Grammar) -> Flags:

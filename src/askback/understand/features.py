@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from askback.numerics.kernel import Ints, kernel, subkernel
-from askback.understand.sentences import EDGE, NEGATION, REPAIR, Doubt, Sentences
+from askback.understand.sentences import EDGE, ELSEWHERE, NEGATION, OURS, REPAIR, Doubt, Sentences
 
 # Numba indexes a tuple only if its items have one type, and its `int` keeps a narrow type narrow.
 _wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 N_FEATURES = 1 << 17
-_UNIT_WIDTH, _WORD_WIDTH = 46, 9
+_UNIT_WIDTH, _WORD_WIDTH = 51, 9
 _COMMON, _UNKNOWN = int(Doubt.COMMON), int(Doubt.UNKNOWN)
 _REACH = 10  # How many units away a cue or another value still counts.
 _SCOPE = 4  # How many words a negation covers.
@@ -61,7 +61,14 @@ def _unit_features(
     for sentence in range(len(moods)):
         start, end = starts[sentence], starts[sentence + 1]
         mood, focus = _wide(moods[sentence]), _wide(focuses[sentence])
+        # What the talk is of: the last topic that was named, or else the first that will be.
+        topic = 0
+        for at in range(end - 1, start - 1, -1):
+            if OURS <= cues[words[at]] <= ELSEWHERE:
+                topic = _wide(cues[words[at]])
         for at in range(start, end):
+            if OURS <= cues[words[at]] <= ELSEWHERE:
+                topic = _wide(cues[words[at]]) + N_FEATURES
             if marks[at] == EDGE:
                 continue
             mark = _wide(marks[at])
@@ -82,14 +89,14 @@ def _unit_features(
             phrase = former = former_phrase = 0
             for other in range(at - 1, max(start, at - _REACH) - 1, -1):
                 its = _wide(cues[words[other]])
-                if its != words[other]:
+                if its != words[other] and its != OURS:
                     if not cue:
                         cue, gap = its, _wide(last > 0)
                     elif not older:
                         older = its
                     if its == NEGATION and not negation and not last:
                         negation = 2 * (at - other) + pauses[other + 1]
-                    if its > REPAIR and not verb:
+                    if its > ELSEWHERE and not verb:
                         verb = its
                 elif not former and _may_be_value(marks[other], doubts[other]):
                     near = _wide(cues[words[other - 1]] if other > start else EDGE)
@@ -100,8 +107,9 @@ def _unit_features(
                         last, lead, phrase = _wide(marks[other]), near, near * N_FEATURES + far
             ahead = coming = link = 0
             for other in range(at + 1, min(end, at + _REACH)):
-                if not ahead and cues[words[other]] != words[other]:
-                    ahead = 2 * cues[words[other]] + (coming > 0)
+                its = _wide(cues[words[other]])
+                if not ahead and its != words[other] and its != OURS:
+                    ahead = 2 * its + (coming > 0)
                 if not coming and _may_be_value(marks[other], doubts[other]):
                     coming, link = _wide(marks[other]), _wide(cues[words[other - 1]])
 
@@ -153,6 +161,11 @@ def _unit_features(
                 (_wide(focus > 0), look, _wide(min(end - start, 4))),
                 (mood, left1, left2),
                 (mood, look, 0),
+                (topic, 0, 0),
+                (topic, mark, 0),
+                (topic, left1, 0),
+                (topic, last, phrase),
+                (_wide(negation > 0), _wide(older == NEGATION), gap),
             )
             for template in range(_UNIT_WIDTH):
                 first, second, third = parts[template]

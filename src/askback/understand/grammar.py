@@ -17,13 +17,13 @@ from askback.domain.model import SlotType
 from askback.language.language import Language
 from askback.language.tokens import tokenize
 from askback.numerics.kernel import Ints
-from askback.understand.sentences import EDGE, UNKNOWN, Mood, Vocabulary, class_of, tag_of
+from askback.understand.sentences import EDGE, OURS, UNKNOWN, Mood, Vocabulary, class_of, tag_of
 from askback.understand.subjects import Subject, find_subjects
 
 _PIECE = re.compile(r"<[^>]+>|\{[^}]+\}|[()\[\]|,?]|[^\s<{()\[\]|,?]+")
 _WEIGHT = re.compile(r"\d+\*")
 _HOLE = re.compile(r"\{([^{}]+)\}")
-_POLARITY = {"!": Kind.DENY, "?": Kind.CHECK}
+_POLARITY = {"!": Kind.DENY, "?": Kind.CHECK, "~": Kind.NULL}
 
 Symbols = list[int]  # A terminal's number, or the complement of a rule's.
 
@@ -101,6 +101,9 @@ class _Builder:
             for cue, words in self._sections["cues"].items()
             for token in tokenize(" ".join(words))
         }
+        nouns = [noun for name in ("noun", "nouns") for noun in self._supplied(name, None)]
+        terminals = list(self._terminals)
+        shared |= {terminals[noun[-1]].word: OURS for noun in nouns if noun}
         cues = np.arange(len(self._vocabulary.numbers), dtype=np.int32)
         cues[list(shared)] = list(shared.values())
         choices = [choice for rule in self._rules for choice in rule]
@@ -109,7 +112,7 @@ class _Builder:
             rules=np.cumsum([0, *map(len, self._rules)], dtype=np.int32),
             choices=np.column_stack((ends[:-1], ends[1:])),
             symbols=np.array([symbol for choice in choices for symbol in choice], np.int32),
-            terminals=list(self._terminals),
+            terminals=terminals,
             vocabulary=self._vocabulary,
             cues=cues,
             labels=list(self._labels),
@@ -172,7 +175,7 @@ class _Builder:
                 selector, _, name = piece[1:-1].rpartition(":")
                 polarity = _POLARITY.get(name[-1], Kind.INFORM if selector else scope.polarity)
                 subjects = self._select(selector) if selector else [scope.subject]
-                rules = (self._rule(name.rstrip("!?"), _Scope(one, polarity)) for one in subjects)
+                rules = (self._rule(name.rstrip("!?~"), _Scope(one, polarity)) for one in subjects)
                 return self._either([rule for rule in rules if rule is not None])
             case "{":
                 selector, _, text = piece[1:-1].rpartition(":")
@@ -202,6 +205,8 @@ class _Builder:
             return self._terminal(Terminal(mark, mark))
         slot = self._domain.slots[scope.subject.name]
         mark = self._vocabulary.numbers[f"<{variant}>" if variant else class_of(slot)]
+        if scope.polarity == Kind.NULL:
+            return self._terminal(Terminal(mark, mark))
         tag = tag_of(self._slots[slot.name], scope.polarity)
         is_open = piece.endswith("+") or slot.type == SlotType.PLACE
         return self._terminal(Terminal(mark, mark, tag, is_open and slot.catalog is not None))

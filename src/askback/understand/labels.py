@@ -5,14 +5,16 @@ from functools import lru_cache
 
 from askback.acts import DONTCARE, TASK, Act, Acts, Kind, act, parse_acts
 from askback.domain.domain import Domain
-from askback.domain.model import TaskKind
+from askback.domain.model import Role, TaskKind
 from askback.understand.decoder import Context
-from askback.understand.sentences import THIS, Mood
+from askback.understand.sentences import ONWARD, THIS, Mood
 
 _FIRST = (Kind.AFFIRM, Kind.NEGATE, Kind.RESTART, Kind.RETURN, Kind.INFORM, Kind.DENY)
 _RANKS = {kind: rank for rank, kind in enumerate(dict.fromkeys((*_FIRST, *Kind)))}
 _STEPS = (Kind.NEXT, Kind.PREVIOUS, Kind.PICK)
 _INDIFFERENCE, _BACKING_OUT = act(Kind.INFORM, THIS, DONTCARE), act(Kind.DENY, TASK, THIS)
+_DEPARTURES = act(Kind.INFORM, ONWARD, DONTCARE)
+_TURN_UP_AND_GO = ("bus", "tram", "metro")  # Their riders ask what leaves next, wherever it goes.
 
 
 class LabelReader:
@@ -20,6 +22,9 @@ class LabelReader:
         self._acts = [parse_acts(label)[0] for label in labels]
         self._forms = [name for name, task in domain.tasks.items() if task.kind == TaskKind.FORM]
         self._places = {name: place for place, name in enumerate((TASK, *domain.slots))}
+        self._roles = {slot.role: name for name, slot in domain.slots.items()}
+        vehicles = (getattr(task.source, "vehicle", None) for task in domain.tasks.values())
+        self._is_local = any(vehicle in _TURN_UP_AND_GO for vehicle in vehicles)
         self._order = lru_cache(4096)(self._order_of)
 
     def read(
@@ -33,31 +38,67 @@ class LabelReader:
             acts.remove(_INDIFFERENCE)
             if focus and not any(item.value == DONTCARE for one in acts for item in one.items):
                 acts.append(act(Kind.INFORM, focus, DONTCARE))
+        if _DEPARTURES in acts:
+            is_bound = mood != Mood.OFFER and self._roles.get(Role.DESTINATION) in context.values
+            if is_bound or not self._is_local:
+                acts.remove(_DEPARTURES)
+        for moved in [
+            one for one in acts if one.kind == Kind.INFORM and one.items[0].value == THIS
+        ]:
+            acts.remove(moved)
+            acts += self._moved(moved.items[0].slot, context, focus)
         if _BACKING_OUT in acts:
             proposed = self._forms[:1] if mood == Mood.PROPOSE else []
             forms = [form for form in self._forms if form == context.task] or proposed
             acts.remove(_BACKING_OUT)
             acts.append(act(Kind.DENY, TASK, forms[0]) if forms else Act(Kind.NEGATE))
+        acts = [one for one in acts if not _is_idle_complaint(one, acts, context)]
         kinds = [one.kind for one in acts]
         refused = [one.items for one in acts if one.kind == Kind.DENY]
-        if Kind.AFFIRM in kinds and (Kind.NEGATE in kinds or refused):
+        backs_out = any(items[0].slot == TASK for items in refused)
+        if Kind.AFFIRM in kinds and (Kind.NEGATE in kinds or backs_out):
             return None
         if sum(kind in _STEPS for kind in kinds) > 1:
             return None
         return [one for one in acts if one.kind != Kind.INFORM or one.items not in refused]
 
     def join(self, values: Acts, others: Sequence[Act]) -> Acts:
-        """In a fixed order, so that equal readings compare equal. A value beats "don't care"."""
+        """In a fixed order, so that equal readings compare equal. A value beats a slot's name."""
         acts = set(values)
         if others:
             informed = {one.items[0].slot for one in values if one.kind == Kind.INFORM}
-            acts.update(
-                one
-                for one in others
-                if not (one.kind == Kind.INFORM and one.items and one.items[0].slot in informed)
-            )
+            for one in others:
+                if one == _DEPARTURES:
+                    if self._roles.get(Role.ORIGIN) not in informed:
+                        continue
+                    one = act(Kind.INFORM, self._roles[Role.DESTINATION], DONTCARE)
+                if not (one.kind in (Kind.INFORM, Kind.DENY) and one.items[0].slot in informed):
+                    acts.add(one)
         return tuple(sorted(acts, key=self._order)) or (Act(Kind.NULL),)
+
+    def _moved(self, slot: str, context: Context, focus: str | None) -> list[Act]:
+        """ "That's where I'm going": the place under discussion belongs in `slot`."""
+        ends = (self._roles.get(Role.ORIGIN), self._roles.get(Role.DESTINATION))
+        items = [item for one in context.last_acts for item in one.items]
+        places = [item for item in items if item.slot in ends and item.value]
+        places = [item for item in places if item.slot == focus] or places
+        if len(places) != 1:
+            return []
+        [(held, value)] = places
+        denial = [act(Kind.DENY, held, value)] if held != slot else []
+        return [act(Kind.INFORM, slot, value), *denial]
 
     def _order_of(self, one: Act) -> tuple[int, int, str, str]:
         slot, value = one.items[0] if one.items else ("", None)
         return _RANKS[one.kind], self._places.get(slot, 0), slot, value or ""
+
+
+def _is_idle_complaint(one: Act, acts: Sequence[Act], context: Context) -> bool:
+    """Naming a slot rejects its value only if it has one, and was named for no other reason."""
+    if one.kind != Kind.DENY or one.items[0].value is not None:
+        return False
+    slot = one.items[0].slot
+    said = (item.slot for other in context.last_acts for item in other.items if item.value)
+    if slot not in context.values and slot not in said:
+        return True
+    return act(Kind.INFORM, slot, DONTCARE) in acts or any(o.kind == Kind.REQUEST for o in acts)

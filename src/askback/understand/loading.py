@@ -26,7 +26,7 @@ def load_decoder(domain: Domain, language_code: str, arrays: Mapping[str, NDArra
     try:
         words, labels, cues = arrays["words"].tolist(), arrays["labels"].tolist(), arrays["cues"]
         tagger, detector = CrfTagger.load(arrays), LogisticDetector.load(arrays)
-        spotter = Spotter(domain, language, Vocabulary(words))
+        spotter = Spotter(domain, language, Vocabulary(words), arrays["pairs"].tolist())
     except KeyError as error:
         raise TrainingError(_UNFIT) from error
     # Kernels do not check their indices.

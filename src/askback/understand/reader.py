@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from askback.acts import Act, Acts, Hypothesis, Reading
+from askback.acts import Act, Acts, Hypothesis, Kind, Reading
 from askback.domain.domain import Domain
 from askback.domain.model import SlotType
 from askback.understand.decoder import Context
@@ -25,7 +25,9 @@ from askback.understand.stages import ActDetector, ConceptDecoder
 from askback.understand.values import MAX_READINGS, NEGLIGIBLE, ValueReader
 
 _TYPICAL = 0.6  # The certainty that the tagger takes a weak mention to have.
-_FILLED = math.log(0.3)  # A place that could fill either slot rather fills the empty one.
+_FILLED = math.log(0.2)  # A place that could fill either slot rather fills the empty one.
+_DISPLACES = math.log(0.07)  # Unknown words seldom replace a value that nobody asked about.
+_ASKED = math.log(8)  # Of several slots that were asked for at once, against the others.
 _DENIED = math.log(8)  # Callers deny the value that the agent holds, rather than another.
 _IMPOSSIBLE = (-math.inf,) * len(POLARITIES)
 
@@ -69,10 +71,15 @@ class _Turn:
         self._held = {pair for pair in chain(held, context.values.items()) if pair[1]}
         discussed = {slot for slot, _ in self._held}
         unfilled = {slot.catalog for name, slot in slots.items() if name not in context.values}
+        requests = [one for one in context.last_acts if one.kind == Kind.REQUEST]
+        asked = set() if self._focus else {item.slot for one in requests for item in one.items}
+        rivals = {slots[name].catalog or slots[name].type for name in asked & slots.keys()}
         self._slots = []
         for name, slot in slots.items():
             is_filled = name in context.values and slot.catalog in unfilled and not self._focus
             bias = _FILLED if is_filled and slot.type == SlotType.PLACE else 0.0
+            if name not in asked and (slot.catalog or slot.type) in rivals:
+                bias = -_ASKED
             deniable = name in discussed and slot.type != SlotType.TIME
             self._slots.append((slot, decoder.spotter.classes[name], bias, deniable))
         self._taggings: dict[tuple[_Rows, _Priors], _Taggings] = {}
@@ -130,6 +137,8 @@ class _Turn:
             elif not (is_unknown and is_listed(slot)):
                 row += _IMPOSSIBLE
                 continue
+            elif slot.name in self._context.values and slot.name != self._focus:
+                prior += _DISPLACES
             row += (prior, prior + denial, prior)  # In the order of POLARITIES.
         return tuple(row)
 

@@ -22,13 +22,15 @@ CLASSES = (
     "<count>",  # A bare number, which may be an hour.
     "<negation>",
     "<repair>",
+    "<ours>",  # A noun for what the agent deals in.
+    "<elsewhere>",  # A word of some other service: a hotel, a taxi.
 )
-EDGE, UNKNOWN, UNLISTED, MIXED, DATE, TIME, BY, WINDOW, COUNT, NEGATION, REPAIR = range(
-    len(CLASSES)
-)
+EDGE, UNKNOWN, UNLISTED, MIXED, DATE, TIME, BY, WINDOW, COUNT = range(9)
+NEGATION, REPAIR, OURS, ELSEWHERE = range(9, len(CLASSES))
 
 POLARITIES = (Kind.INFORM, Kind.DENY, Kind.CHECK)
-THIS = "this"  # In a label: the slot or task under discussion.
+THIS = "this"  # In a label: the slot, value or task under discussion.
+ONWARD = "onward"  # In a label: the destination of a caller who asks what leaves next.
 
 
 class Doubt(IntEnum):
@@ -73,6 +75,7 @@ class Corpus(NamedTuple):
     tags: Ints  # By marked unit.
     settled: Sentences  # With the words that are left once the values are known.
     acts: Flags  # (n_sentences, n_labels)
+    pairs: Ints  # (n_pairs, 2): words that the phrases put side by side. EDGE follows a lone one.
 
 
 class Vocabulary:

@@ -1,6 +1,7 @@
 """Cut a sentence into units: ordinary words, unknown words, and spans that may be values."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
 from itertools import pairwise
@@ -12,6 +13,7 @@ from askback.acts import Window
 from askback.domain.catalog import Catalog
 from askback.domain.domain import Domain
 from askback.domain.model import SlotType
+from askback.language.background import Background
 from askback.language.language import Language
 from askback.language.names import load_lexicon
 from askback.language.quantities import QuantityReader
@@ -37,6 +39,8 @@ _QUANTITIES = {"date": DATE, "time": TIME, "number": COUNT}
 _SURE = 0.85
 _RIVAL = 0.3  # A kind of value stays in the running with this share of the best one's certainty.
 _LONGEST_UNKNOWN = 4  # Words.
+_DRAWN_OUT = re.compile(r"(.)\1\1+")
+_MOST_LINKS = 2
 _SHORTEST_TYPO, _TYPO_SCORE = 6, 83
 
 parse_window = lru_cache(4096)(Window.parse)
@@ -52,7 +56,15 @@ class Unit(NamedTuple):
 
 
 class Spotter:
-    def __init__(self, domain: Domain, language: Language, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self,
+        domain: Domain,
+        language: Language,
+        vocabulary: Vocabulary,
+        pairs: Iterable[Sequence[int]] = (),
+    ) -> None:
+        """`pairs` are the words that the phrases put side by side."""
+        self._pairs = frozenset(map(tuple, pairs))
         self._domain, self._language, self._numbers = domain, language, vocabulary.numbers
         self._quantities = QuantityReader(language)
         self._lexicon = load_lexicon(language)
@@ -60,6 +72,7 @@ class Spotter:
         lists = language.data("phrases")["lists"]
         self._hesitations = frozenset(map(fold, lists["hesitations"]))
         self._deadlines = frozenset(map(fold, lists["deadlines"]))
+        self._links = frozenset(map(fold, lists.get("links", ())))
         self._present = self._numbers[fold(lists["present"][0])]
         self.classes = {name: self._numbers[class_of(slot)] for name, slot in domain.slots.items()}
         self._listed = {
@@ -68,11 +81,12 @@ class Spotter:
         self._names: dict[int, tuple[Catalog, NameSpotter]] = {}
         self._spellings = [word for word in self._numbers if word.isalpha()]
         self._respelt = lru_cache(4096)(self._respell)
+        self._hesitates = lru_cache(4096)(self._is_hesitation)
         self._word_unit = lru_cache(4096)(self._as_word)
 
     def units(self, text: str, context: Context, focus: str | None) -> list[Unit]:
         tokens = self._fluent(tokenize(text))
-        spans = self._quantity_spans(tokens, context)
+        spans = self._quantity_spans(tokens, context, focus)
         for mark in self._listed:
             expected = focus is not None and self.classes[focus] == mark
             for mention in self._name_spotter(mark).find(tokens, context.typed, expected):
@@ -86,17 +100,23 @@ class Spotter:
                 units.append(self._spotted(tokens[start:end], spans[start, end], context))
             elif start >= end:
                 unit = self._word_unit(token, start == 0)
+                if units and not unit.mark and self._ends_name(units[-1], token):
+                    unit = unit._replace(word=UNKNOWN, mark=UNKNOWN, plain=[UNKNOWN])
                 units.append(self._joined(units, unit) if unit.mark and units else unit)
+        for at, unit in enumerate(units):
+            if unit.mark in self._listed and unit.word != unit.mark and self._is_meant(units, at):
+                units[at] = unit._replace(word=unit.mark, doubt=Doubt.SURE)
         return units
 
     def decoys(self, context: Context) -> dict[int, tuple[int, int]]:
         """The mark and doubt of each known word that is a quantity or a choice on its own."""
         found = {}
-        choices = [mark for mark, slot in self._listed.items() if slot.type == SlotType.CHOICE]
-        spotters = {mark: self._name_spotter(mark) for mark in choices}
+        # Making a spotter also saves the index of a long list, which is training's job.
+        every = {mark: self._name_spotter(mark) for mark in self._listed}
+        spotters = {m: one for m, one in every.items() if self._listed[m].type == SlotType.CHOICE}
         for word in self._numbers:
             tokens = [Token(word, word, pause=False)]
-            mentions = self._quantity_spans(tokens, context).get((0, 1), {})
+            mentions = self._quantity_spans(tokens, context, None).get((0, 1), {})
             for mark, spotter in spotters.items():
                 for mention in spotter.find(tokens, typed=True):
                     mentions[mark] = mention
@@ -104,15 +124,31 @@ class Spotter:
                 found[self._numbers[word]] = self._spotted(tokens, mentions, context)[1:3]
         return found
 
+    def _is_meant(self, units: Sequence[Unit], at: int) -> bool:
+        """A listed value that the phrases also use is a value, unless it stands as they put it."""
+        word = units[at].word
+        beside = [(unit.word, word) for unit in units[max(at - 1, 0) : at]]
+        beside += [(word, unit.word) for unit in units[at + 1 : at + 2]]
+        is_sure = _certainty(units[at].mentions) >= _SURE
+        return is_sure and self._pairs.isdisjoint(beside or [(word, EDGE)])
+
     def _fluent(self, tokens: Sequence[Token]) -> list[Token]:
         """Without hesitations, which may fall in the middle of a name or a time."""
-        return [token for token in tokens if token.word not in self._hesitations]
+        return [token for token in tokens if not self._hesitates(token.word)]
+
+    def _is_hesitation(self, word: str) -> bool:
+        """However long it is drawn out."""
+        return word in self._hesitations or _DRAWN_OUT.sub(r"\1", word) in self._hesitations
 
     def _quantity_spans(
-        self, tokens: Sequence[Token], context: Context
+        self, tokens: Sequence[Token], context: Context, focus: str | None
     ) -> dict[tuple[int, int], dict[int, Mention]]:
+        slots = self._domain.slots
+        held = {slots[name].type: value for name, value in context.values.items() if name in slots}
+        asked = slots[focus].type if focus else None
+        background = Background(held.get(SlotType.DATE), held.get(SlotType.TIME), asked)
         spans: dict[tuple[int, int], dict[int, Mention]] = {}
-        for mention in self._quantities.find(tokens, context.now):
+        for mention in self._quantities.find(tokens, context.now, background):
             spans.setdefault(mention[:2], {})[_QUANTITIES[mention.kind]] = mention
         return spans
 
@@ -121,7 +157,8 @@ class Spotter:
         catalog = self._domain.catalog(slot.name)
         held = self._names.get(mark)
         if held is None or held[0] is not catalog:
-            held = self._names[mark] = catalog, NameSpotter(catalog, self._language, slot.type)
+            spotter = NameSpotter(catalog, self._language, slot.type, self._domain.output)
+            held = self._names[mark] = catalog, spotter
         return held[1]
 
     def _spotted(
@@ -163,16 +200,40 @@ class Spotter:
 
     def _joined(self, units: list[Unit], unknown: Unit) -> Unit:
         """Unknown words in a row, written alike, make one unit: it takes the last of `units`."""
+        if size := self._linked(units, unknown):
+            tokens = [token for unit in (*units[-size:], unknown) for token in unit.tokens]
+            del units[-size:]
+            return unknown._replace(tokens=tokens)
         last = units[-1]
         goes_on = not unknown.tokens[0].pause and not last.mentions
-        if goes_on and last.doubt != unknown.doubt:
+        if self._ends_name(last, unknown.tokens[0]):
+            unknown = unknown._replace(doubt=max(last.doubt, unknown.doubt))
+        elif goes_on and last.doubt != unknown.doubt:
             goes_on = unknown.doubt != Doubt.COMMON and last.tokens[-1].word in self._openers
         if goes_on and len(last.tokens) < _LONGEST_UNKNOWN:
             return unknown._replace(tokens=[*units.pop().tokens, *unknown.tokens])
         return unknown
 
+    def _ends_name(self, last: Unit, token: Token) -> bool:
+        """The "city" of "Daly City"."""
+        return last.mark == UNKNOWN and not token.pause and token.word in self._lexicon.features
+
+    def _linked(self, units: Sequence[Unit], unknown: Unit) -> int:
+        """How many of the last units begin its name, as "Walton on the" does for "Naze"."""
+        for size, unit in enumerate(reversed(units[-_MOST_LINKS - 1 :]), 1):
+            if unit.tokens[0].word not in self._links:
+                parted = any(one.tokens[0].pause for one in (*units[-size:], unknown)[1:])
+                alike = unit.doubt == unknown.doubt > Doubt.COMMON
+                fits = len(unit.tokens) <= _LONGEST_UNKNOWN
+                return size if size > 1 and alike and fits and not parted else 0
+        return 0
+
     def _respell(self, word: str) -> int:
         """A slip of the finger, or another ending, stands for the word that the phrases use."""
+        if not self._lexicon.is_common(word) and len(word) >= _SHORTEST_TYPO - 1:
+            swaps = (word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(len(word) - 1))
+            if meant := next(filter(None, map(self._numbers.get, swaps)), None):
+                return meant
         if len(word) < _SHORTEST_TYPO:
             return UNKNOWN
         near = process.extractOne(

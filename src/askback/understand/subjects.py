@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from askback.domain.domain import Domain
+from askback.domain.effect import REFERENCE
 from askback.domain.model import SlotType, TaskKind, Words
 from askback.language.tokens import tokenize
 
@@ -50,6 +51,8 @@ def find_subjects(domain: Domain, language: str, phrases: Mapping[str, Any]) -> 
                 fields[name] = Subject(name, ("field", f"journey.{name}"), words)
         for name, words_by_language in own.items():
             fields.setdefault(name, subject(name, words_by_language, "field", topics="column"))
+        if task.kind == TaskKind.FORM:
+            fields.setdefault(REFERENCE, Subject(REFERENCE, ("field", "receipt"), ()))
         subjects.append(subject(task.name, task.words, "task", task.kind.value, topics="action"))
     return subjects + list(fields.values())
 

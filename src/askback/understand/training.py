@@ -29,6 +29,7 @@ def train_decoder(domain: Domain, language_code: str, seed: int) -> dict[str, ND
         "words": np.array(list(grammar.vocabulary.numbers)),
         "labels": np.array(grammar.labels),
         "cues": grammar.cues,
+        "pairs": corpus.pairs,
         **CrfTagger.train(corpus, grammar.cues).arrays(),
         **LogisticDetector.train(corpus, grammar.cues).arrays(),
     }

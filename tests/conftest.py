@@ -77,6 +77,13 @@ def pizza(trained_copy):
 
 
 @pytest.fixture(scope="session")
+def bus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bus") / "bus"
+    create_agent(folder, str(ROOT / "tests" / "cases" / "feeds" / "bus"), "en")
+    return Agent.train(folder)
+
+
+@pytest.fixture(scope="session")
 def rail(tmp_path_factory):
     """By language, the agent that `init` makes of the test feed, unedited."""
     agents = {}

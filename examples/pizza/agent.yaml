@@ -21,7 +21,7 @@ slots:
       medium: {es: mediana}
       large: {es: grande}
     aliases:
-      small: {en: little, es: [pequeñas, pequeño, individual]}
+      small: {en: little, es: [pequeñas, pequeño, chica, chicas, individual]}
       medium: {en: regular, es: [medianas, mediano]}
       large: {en: [big, family size], es: [grandes, familiar, familiares]}
   topping:

@@ -12,6 +12,7 @@ import psycopg
 import pytest
 from sqlalchemy import make_url
 
+from askback import Agent
 from askback.domain.load import load_domain
 from askback.domain.model import SlotType
 from askback.domain.scaffold import create_agent
@@ -89,6 +90,18 @@ def test_new_rows_show_up_and_an_outage_keeps_the_old(url, schema, monkeypatch):
         execute(statement)
         now[0] += 3
         assert [entry.value for entry in table.entries("name")] == ["Café", "Koi", "Bo"]
+
+
+def test_a_conversation_leaves_the_table_as_it_was(url, schema, tmp_path, monkeypatch, call):
+    name, execute = schema
+    monkeypatch.setenv("ASKBACK_DB_PASSWORD", make_url(url).password or "")
+    versions = 'SELECT xmin::text, xmax::text, * FROM "Shops" ORDER BY id'
+    before = execute(versions).fetchall()
+    create_agent(tmp_path, url, None, f"{name}.Shops")
+    talk = call(Agent.train(tmp_path)).say("tell me about Koi", typed=True)
+    assert talk.say("request(vegan)").reply.text == "Yes, it's vegan."
+    talk.say('\'; drop table "Shops"; --', typed=True)
+    assert execute(versions).fetchall() == before
 
 
 def test_reading_cannot_write(url, schema):

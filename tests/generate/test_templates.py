@@ -94,7 +94,8 @@ def test_a_journey_says_what_differs_from_the_request(say, row, values, expected
 
 def test_questions_about_a_journey(say):
     assert say("inform(price,changes,wifi,platform)", row=TRAIN) == (
-        "The fare is £5.75. It's a direct train. It has wifi. "
+        "The fare is £5.75 for one person in standard class. It's a direct train. "
+        "It has wifi. "
         "Sorry, I don't have the platform for that one."
     )
 

@@ -90,7 +90,8 @@ class Domain:
             slot
             for task in self.tasks.values()
             for slot, need in task.slots.items()
-            if task.kind is not TaskKind.FORM and need is not Need.REQUIRED
+            if (task.kind is not TaskKind.FORM and need is not Need.REQUIRED)
+            or (task.kind is TaskKind.TIMETABLE and slot == "destination")  # Lists departures.
         }
 
 

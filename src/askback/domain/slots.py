@@ -1,9 +1,10 @@
 """The `slots` of the domain file, with their listed values and names."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from askback.acts import DONTCARE, TASK
-from askback.domain.catalog import Catalog, Entry, value_key
+from askback.domain.catalog import ANY_LANGUAGE, Catalog, Entry, value_key
 from askback.domain.domain import Domain
 from askback.domain.model import UNLISTED, Role, Slot, SlotType, Words
 from askback.domain.schema import SlotSpec
@@ -59,8 +60,19 @@ def listed_values(
             if value_key(value) == DONTCARE:
                 message = f"remove {value!r}: callers can always say that they do not mind"
                 raise document.error(message, "slots", name, "values", position)
-            listed.setdefault(slots[name].catalog or name, []).append(Entry(value))
+            listed.setdefault(slots[name].catalog or name, []).append(_entry(value))
     return {name: Catalog(name, entries) for name, entries in listed.items()}
+
+
+def _entry(value: str) -> Entry:
+    """Nobody says the first zero of 09:15, and few say the minutes of 10:00."""
+    if clock := re.fullmatch(r"0?(\d\d?):(\d\d)", value):
+        hour, minute = int(clock[1]), clock[2]
+        hours = dict.fromkeys((hour, hour % 12 or 12))
+        said = [f"{each}{gap}{minute}" for each in hours for gap in ": "]
+        said += [str(each) for each in hours if minute == "00"]
+        return Entry(value, aliases={ANY_LANGUAGE: tuple(said)})
+    return Entry(value)
 
 
 def given_names(

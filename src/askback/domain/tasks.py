@@ -88,6 +88,7 @@ class TaskBuilder:
             feed = self.folder / (spec.timetable or "")
             source = open_timetable(feed, self.output / INDEX_NAME, self.progress)
         self.timezone = source.timezone
+        self.warnings += source.warnings
         first, last = map(str, source.covers)
         if last < datetime.now(source.timezone).date().isoformat():
             self.warnings.append(

@@ -33,5 +33,5 @@ slots:
       standard: {en: standard class, es: clase turista}
       first: {en: first class, es: primera clase}
     aliases:
-      standard: {en: [second class, economy], es: [turista, segunda clase, estándar]}
+      standard: {en: [second class, economy], es: [turista, segunda clase, segunda, estándar]}
       first: {en: business class, es: [primera, preferente]}

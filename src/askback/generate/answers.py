@@ -75,7 +75,7 @@ def inform(phrases: Phrases, message: Message, item: Item) -> str:
         variants = (*label.variants, "plural" if label.singular else "")
         if truth := phrases.truth(value):
             verdict = truth
-            variants = (f"{truth}_adjective" if label.is_adjective else truth,)
+            variants = phrases.truth_variants(label, truth)
         fact = phrases.part("fact", *variants, field=label.text, value=value)
     return phrases.prompts.built_in("inform", (verdict,), {"fact": fact})
 

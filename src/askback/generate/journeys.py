@@ -6,6 +6,8 @@ from askback.generate.message import Message, Step
 from askback.generate.phrases import Phrases, read_date
 
 _JOURNEY = ("origin", "destination", "date")
+_BY_LEG = ("route", "number", "headsign", "vehicle")
+_BY_DESTINATION = ("arrives", "duration", "price")
 _KNOWN_BY_ROUTE = ("bus", "tram", "metro")
 
 
@@ -67,6 +69,11 @@ def journey_fact(phrases: Phrases, message: Message, row: Row, field: str) -> st
     if field in phrases.words["services"] and field not in row:
         variant = "has" if field in row.get("services", ()) else "lacks"
         return phrases.part("journey_fact", variant, value=phrases.words["services"][field])
+    if field == "number" and not any("number" in each for each in (row, *row.get("legs", ()))):
+        field = "route"  # "Which bus is it?"
+    if field in _BY_LEG and field not in row and row.get("legs"):
+        first, second = (journey_fact(phrases, message, leg, field) for leg in row["legs"])
+        return first and second and phrases.part("both_legs", first=first, second=second)
     if row.get(field) is None or not phrases.prompts.has_part("journey_fact", field):
         return None
     if field == "changes" and (change := _change(phrases, message, row)):
@@ -78,12 +85,25 @@ def journey_fact(phrases: Phrases, message: Message, row: Row, field: str) -> st
         value = phrases.cell(field, row, message)
     if field == "route" and any(map(str.isdigit, value)):
         variant = "route_number"
-    return phrases.part("journey_fact", variant, value=value, noun=_vehicle(phrases, message, row))
+    if field == "price" and _books_classes(phrases):
+        variant = "price_standard"
+    noun = _vehicle(phrases, message, row)
+    fact = phrases.part("journey_fact", f"{field}={value}", variant, value=value, noun=noun)
+    if field in _BY_DESTINATION and message.values.get("destination") == DONTCARE:
+        place = phrases.cell("destination", row, message)
+        return phrases.part("to_the_end", place=place, fact=fact)
+    return fact
+
+
+def _books_classes(phrases: Phrases) -> bool:
+    return any(
+        phrases.words["class"] in phrases.label(s).text.split() for s in phrases.domain.slots
+    )
 
 
 def _notes(phrases: Phrases, message: Message, row: Row) -> list[str]:
     """What a traveller must hear however the offer is worded: a change, or another vehicle."""
-    fact = _change(phrases, message, row)
+    fact = _change(phrases, message, row) or journey_fact(phrases, message, row, "stays_at")
     vehicle = _vehicle(phrases, message, row)
     if not fact and vehicle != phrases.nouns(phrases.row_task(message))[0]:
         fact = phrases.part("journey_fact", "vehicle", value=vehicle)

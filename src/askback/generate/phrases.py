@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from askback.acts import DONTCARE, TASK, Kind, Window
 from askback.domain.domain import Domain
 from askback.domain.model import Role, SlotType, Task, TaskKind, Words
+from askback.domain.nouns import singular
 from askback.generate.keys import KEYS
 from askback.generate.message import Message
 from askback.generate.prompts import Prompts, fill_own
@@ -40,6 +41,11 @@ class Phrases:
         self._labels = {
             name: self._make_label(name, fields.get(name, {})) for name in (*fields, *domain.slots)
         }
+        self._spoken: dict[str, str] = {}
+        self._searched: set[str] = set()
+        for task in domain.tasks.values():
+            self._spoken |= getattr(task.source, "spoken", {})
+            self._searched.update(task.slots if task.kind is TaskKind.SEARCH else ())
         # These pieces recur from turn to turn, and none depends on data that may change.
         self.clock = lru_cache(maxsize=2048)(self._clock)
         self._day = lru_cache(maxsize=512)(self._word_day)
@@ -104,6 +110,19 @@ class Phrases:
         text = str(value).casefold()
         return next((key for key in ("yes", "no") if text in self.words[key]), None)
 
+    def is_yes_or_no(self, slot: str) -> bool:
+        """Not so for a list of countries that happens to hold "NO"."""
+        entries = (
+            self.domain.catalog(slot).entries if self.label(slot).type is SlotType.CHOICE else ()
+        )
+        return bool(entries) and all(self.truth(entry.value) for entry in entries)
+
+    def truth_variants(self, label: Label, truth: str) -> tuple[str, ...]:
+        """For "it's vegan", "it has a garden" and "it has parking"."""
+        if label.is_adjective:
+            return (f"{truth}_adjective",)
+        return (f"{truth}_one", truth) if label.text in self.words["countable"] else (truth,)
+
     def value(self, slot: str, value: str, message: Message) -> str:
         """A canonical value on its own. One that cannot be read is said as it is."""
         if slot == TASK:
@@ -140,8 +159,10 @@ class Phrases:
                     return self.vehicle(cell)[0]
                 case "services", list() | tuple():
                     return self.sayer.join([self.words["services"].get(key, key) for key in cell])
-                case "headsign", str() if "destination" in self.domain.slots:
-                    return self.value("destination", cell, message)
+                case "headsign" | "stays_at", str() if "destination" in self.domain.slots:
+                    return self.value("destination", self._spoken.get(cell, cell), message)
+                case "route", str() if cell in self._spoken:
+                    return self._spoken[cell]
         if isinstance(cell, bool):
             return str(self.words["yes" if cell else "no"][0])
         if isinstance(cell, list | tuple):
@@ -221,12 +242,16 @@ class Phrases:
         variants = (f"={name}:{said}", *label.variants)
         if slot == TASK:
             variants = (TASK,)
-        elif label.type in (SlotType.CHOICE, None) and (truth := self.truth(value)):
-            variants = (f"{truth}_adjective" if label.is_adjective else truth,)
+        elif (truth := self.truth(value)) and (label.type is None or self.is_yes_or_no(slot)):
+            variants = self.truth_variants(label, truth)
         elif label.type is SlotType.NUMBER and label.singular:
             variants, name = ("counted",), label.singular if value == "1" else name
         elif label.type is SlotType.CHOICE and name.casefold() in said.casefold().split():
             variants = ("whole",)  # Not "first class class".
+        elif label.type is SlotType.CHOICE and (said[:1].isdigit() or said.isupper()):
+            variants = variants[:-1]  # A code follows its noun: "model 007".
+        elif label.type is SlotType.CHOICE and slot in self._searched and said[:1].isupper():
+            variants = (*variants[:-1], "proper", variants[-1])  # Not "Ann Pike translator".
         return self.part(form, *variants, slot=name, value=said)
 
     def _word_day(self, text: str, today: date) -> str:
@@ -251,20 +276,11 @@ class Phrases:
         variants = (slot.role, f"={text.casefold()}", slot.type) if slot else (f"={text}",)
         return Label(
             text,
-            self._singular(text),
+            singular(text, self.language),
             tuple(str(variant) for variant in variants if variant),
             slot.type if slot else None,
             text.casefold().endswith(tuple(self.words["adjectives"])),
         )
-
-    def _singular(self, text: str) -> str | None:
-        words = text.split(" ")
-        head = self.words["head"]
-        for plural, singular in self.words["plurals"]:
-            if words[head].endswith(plural):
-                words[head] = words[head].removesuffix(plural) + singular
-                return " ".join(words) if plural != singular else None
-        return None
 
 
 _ORDER: Mapping[str, int] = {

@@ -22,7 +22,7 @@ def request(phrases: Phrases, message: Message, slot: str) -> str:
         variants = (TASK,)
     elif label.type is SlotType.NUMBER and label.singular:
         variants = ("counted",)
-    elif label.type is SlotType.CHOICE and _is_yes_or_no(phrases, slot):
+    elif phrases.is_yes_or_no(slot):
         variants = ("adjective" if label.is_adjective else "feature",)
     options, is_whole = _options(phrases, slot)
     values = {"slot": label.text, "options": options}
@@ -90,7 +90,7 @@ def relax(phrases: Phrases, message: Message, slot: str) -> str:
     proposed = [item for item in proposal.items() if item[1] != DONTCARE]
     task = phrases.row_task(message)
     variants = (f"{task.kind}_proposal", "proposal") if proposed else label.variants
-    if not proposed and label.type is SlotType.CHOICE and _is_yes_or_no(phrases, slot):
+    if not proposed and phrases.is_yes_or_no(slot):
         variants = ("feature",)
     value = phrases.items(proposed, message) or phrases.item(slot, DONTCARE, message)
     values = {"slot": label.text, "value": value, "nouns": phrases.nouns(task)[1]}
@@ -111,7 +111,7 @@ def _hint(
     if (own := phrases.own(message, "hint", slot, values)) is not None:
         return own
     variant: str
-    if kind is SlotType.CHOICE and _is_yes_or_no(phrases, slot):
+    if phrases.is_yes_or_no(slot):
         variant = "yes_or_no"
     elif is_whole and message.attempt > 1:
         variant = "spell_options"
@@ -151,8 +151,3 @@ def _options(phrases: Phrases, slot: str) -> tuple[str, bool]:
 @lru_cache(maxsize=16)
 def _commonest(catalog: Catalog) -> list[Entry]:
     return heapq.nlargest(EXAMPLES, catalog.entries, key=lambda entry: entry.weight)
-
-
-def _is_yes_or_no(phrases: Phrases, slot: str) -> bool:
-    entries = phrases.domain.catalog(slot).entries
-    return bool(entries) and all(phrases.truth(entry.value) for entry in entries)

@@ -47,7 +47,7 @@ class Templates:
                 return " ".join(questions.request(phrases, message, slot) for slot, _ in items)
             case Kind.IMPLICIT if items:
                 about = items[0].slot if len(items) == 1 else ""
-                variant = TASK if about == TASK else None
+                variant = TASK if any(item.slot == TASK for item in items) else None
                 values = phrases.items(items, message)
                 return phrases.sentence(message, "implicit", variant, about=about, values=values)
             case Kind.CONFIRM if items:
@@ -86,13 +86,16 @@ class Templates:
         if task.kind is TaskKind.FORM and (
             task.after or 0 < len(message.missing) < len(task.slots)
         ):
-            asked = (questions.request(phrases, message, slot) for slot in message.missing[:2])
+            # A yes or no would not say which of two questions it answers.
+            slots = [slot for slot in message.missing if not phrases.is_yes_or_no(slot)][:2]
+            asked = (questions.request(phrases, message, s) for s in slots or message.missing[:1])
             if text := " ".join(asked):
                 return text
         kind = f"{task.kind}_again" if message.attempt or message.cue is Cue.HELP else task.kind
         noun = task.noun.get(phrases.language)
-        variant = f"{kind}_named" if noun else None
-        return phrases.sentence(message, "ask", variant, kind, noun=noun[0] if noun else "")
+        if noun and kind == TaskKind.SEARCH and list(noun) != phrases.words["row"]:
+            return phrases.sentence(message, "ask", f"={noun[0]}", "search_named", noun=noun[0])
+        return phrases.sentence(message, "ask", kind)
 
     def _tasks(self) -> str:
         phrases = self._phrases

@@ -59,7 +59,17 @@ def test_random_enquiries_match_brute_force(write_feed, tmp_path, seed):
     for enquiry in oracle.random_enquiries(60, seed, around_clock_change, 7):
         found = timetable.search(enquiry.constraints(), enquiry.now)
         expected = oracle.first_journey(*enquiry)
-        if expected is None:
+        if expected is None and not found.gap:
+            # Only a journey that leaves the day before can be in time.
+            row, eve = found.rows[found.best], enquiry.day - timedelta(1)
+            assert (enquiry.depart, row["date"]) == (None, eve.isoformat()), enquiry
+            hours, minutes = enquiry.arrive.removeprefix("..").split(":")
+            window = f"24:00..{int(hours) + 24}:{minutes}"
+            earlier = oracle.first_journey(
+                *enquiry[:2], eve, f"{row['departs']}..", window, enquiry.now
+            )
+            assert earlier["changes"] == row["changes"], enquiry
+        elif expected is None:
             assert found.gap, enquiry
         else:
             assert not found.gap and expected.items() <= found.rows[found.best].items(), enquiry

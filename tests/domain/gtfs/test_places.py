@@ -2,6 +2,8 @@ from datetime import datetime
 
 import pytest
 
+from askback.domain.gtfs.names import Namer
+
 NOW = datetime(2027, 3, 10, 8)
 BUSES = ["route_id,route_short_name,route_type", "r,110,3"]
 
@@ -84,3 +86,24 @@ def test_platforms_take_their_stations_name(make):
     assert {"417", "San Galo"} <= set(timetable.entries("origin")[-1].names("es"))
     leg = timetable.search({"origin": "C", "destination": "B"}, NOW).rows[0]["legs"][1]
     assert (leg["origin"], leg["platform"]) == ("St Gall", "1")
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "said"),
+    [
+        ("en", "Mt View", "Mountain View"),
+        ("en", "So. San Francisco", "South San Francisco"),
+        ("en", "MILL RD OPP OAK ST", "Mill Road opposite Oak Street"),
+        ("en", "Bury St Edmunds", "Bury St Edmunds"),
+        ("en", "St Albans", "St Albans"),
+        ("en", "Sunnyvale", "Sunnyvale"),
+        ("es", "Logronyo", "Logroño"),
+        ("es", "CAMI#OS", "Camiños"),
+        ("es", "Cerdanyola", "Cerdanyola"),
+        ("es", "REG.EXP.", "Regional Exprés"),
+        ("es", "AVE", "AVE"),
+        ("fr", "Mt Blanc", "Mt Blanc"),
+    ],
+)
+def test_shorthand_is_spelled_out(language, name, said):
+    assert Namer([name], "Acme", False, language).spell_out(name) == said

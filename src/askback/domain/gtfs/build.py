@@ -17,15 +17,16 @@ from askback.domain.gtfs import cells
 from askback.domain.gtfs.days import DAY_SECONDS, each_day, read_calendars
 from askback.domain.gtfs.fares import Fare, read_fares
 from askback.domain.gtfs.feed import Feed
+from askback.domain.gtfs.names import Namer
 from askback.domain.gtfs.places import find_places
-from askback.domain.gtfs.stops import Stop, read_changes, read_stops
+from askback.domain.gtfs.products import LegRule, read_tariff
+from askback.domain.gtfs.stops import Stop, read_changes, read_links, read_stops
 from askback.domain.gtfs.trips import Label, Patterns, Route, read_patterns, read_routes
 from askback.errors import DataError
 
 K = TypeVar("K", bound=Hashable)
 
 _ROUTE_NUMBER = re.compile(r"[A-Za-z]{0,3}[ -]?\d{1,4}[A-Za-z]{0,2}|[A-Z]{1,2}")
-_FARE_COLUMNS = ", ".join(Fare._fields)
 
 
 class _Agency(NamedTuple):
@@ -43,10 +44,13 @@ def build_index(feed: Feed, target: Path, stamp: str, progress: Callable[[str], 
     routes = read_routes(feed, agency.id)
     epoch, calendars = read_calendars(feed)
     changes = read_changes(feed, stops, routes)
-    fares = read_fares(feed, routes)
+    links = read_links(feed)
+    fares, warnings = read_fares(feed, routes, stops)
+    tariff, leg_rules = read_tariff(feed, stops, routes)
     progress("Reading trips")
     rules = (rule for ends in changes.values() for each in ends.values() for rule in each)
     named_trips = {trip for rule in rules for trip in (rule.from_trip, rule.to_trip)}
+    named_trips |= {trip for link in links for trip in link[:2]}
     patterns = read_patterns(feed, stops, routes, calendars, named_trips)
     if not patterns:
         raise DataError(f"{feed.path}: no trip runs on any day; check its calendar and stop times")
@@ -54,13 +58,21 @@ def build_index(feed: Feed, target: Path, stamp: str, progress: Callable[[str], 
     tables = _pattern_tables(patterns, len(stops))
     tables["changes"] = [list(changes[index].items()) for index in range(len(stops))]
     summary = _summary(feed, agency, stops, routes, patterns)
-    summary |= {"stamp": stamp, "epoch": epoch, "fields": _fields(stops, routes, patterns, fares)}
+    summary |= {
+        "stamp": stamp,
+        "epoch": epoch,
+        "fields": _fields(stops, routes, patterns, bool(fares or leg_rules)),
+        "warnings": warnings,
+        "tariff": tariff,
+        "links": links,
+        "has_blocks": bool(links) or any(label.block for label in tables["labels"]),
+    }
     tables["summary"] = [summary]
     draft = target.with_name(f"{target.name}.{uuid.uuid4().hex}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            _write(draft, tables, fares)
+            _write(draft, tables, fares, leg_rules)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -69,7 +81,12 @@ def build_index(feed: Feed, target: Path, stamp: str, progress: Callable[[str], 
         raise DataError(f"{target.parent}: {problem}") from error
 
 
-def _write(path: Path, tables: Mapping[str, Sequence[Any]], fares: Sequence[Fare]) -> None:
+def _write(
+    path: Path,
+    tables: Mapping[str, Sequence[Any]],
+    fares: Sequence[Fare],
+    leg_rules: Sequence[LegRule],
+) -> None:
     encode = json.JSONEncoder(separators=(",", ":")).encode
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("PRAGMA journal_mode = OFF")
@@ -78,10 +95,14 @@ def _write(path: Path, tables: Mapping[str, Sequence[Any]], fares: Sequence[Fare
             database.execute(f"CREATE TABLE {name} (id INTEGER PRIMARY KEY, record TEXT)")
             rows = enumerate(map(encode, records))
             database.executemany(f"INSERT INTO {name} VALUES (?, ?)", rows)
-        database.execute(f"CREATE TABLE fares ({_FARE_COLUMNS})")
-        marks = ", ".join("?" * len(Fare._fields))
-        database.executemany(f"INSERT INTO fares VALUES ({marks})", fares)
-        database.execute("CREATE INDEX fares_between ON fares (origin, destination)")
+        for name, columns, prices in (
+            ("fares", Fare._fields, fares),
+            ("leg_rules", LegRule._fields, leg_rules),
+        ):
+            database.execute(f"CREATE TABLE {name} ({', '.join(columns)})")
+            marks = ", ".join("?" * len(columns))
+            database.executemany(f"INSERT INTO {name} VALUES ({marks})", prices)
+            database.execute(f"CREATE INDEX {name}_between ON {name} (origin, destination)")
 
 
 def _read_agency(feed: Feed) -> _Agency:
@@ -159,7 +180,12 @@ def _summary(
     for key, use in by_route.items():
         if local and routes[key].name:
             numbers[routes[key].name] += use
-    entries, places = find_places(feed, stops, departures, agency.name, bool(local))
+    served = {stops[index].name for index in departures}
+    namer = Namer(served, agency.name, bool(local), agency.language)
+    ends = _headsign_ends(patterns)
+    entries, places = find_places(feed, stops, departures, namer, ends if local else {})
+    spoken = {sign: namer.tidy(sign) for sign in ends}
+    spoken |= {r.name: namer.spell_out(r.name) for r in routes.values() if not _is_numbered(r)}
     return {
         "name": agency.name,
         "timezone": agency.timezone,
@@ -175,7 +201,20 @@ def _summary(
         "numbers": sorted(numbers.items()),
         "entries": [astuple(entry) for entry in entries],
         "places": places,
+        "spoken": {text: said for text, said in spoken.items() if said != text},
     }
+
+
+def _headsign_ends(patterns: Patterns) -> dict[str, set[int]]:
+    """Each headsign, and the stops at which the trips that show it last end."""
+    ends: dict[str, set[int]] = {}
+    for shape, timings in patterns.items():
+        for label in dict.fromkeys(timing.label for timing in timings):
+            for sign in filter(None, (label.headsign, *label.signs)):
+                ends.setdefault(sign, set())
+            if last := (label.signs and label.signs[shape.boards[-1]]) or label.headsign:
+                ends[last].add(shape.stops[shape.alights[-1]])
+    return ends
 
 
 def _is_numbered(route: Route) -> bool:
@@ -192,11 +231,11 @@ def _prevailing(weighted: Iterable[tuple[K, float]]) -> K | None:
 
 
 def _fields(
-    stops: Sequence[Stop], routes: Mapping[str, Route], patterns: Patterns, fares: Sequence[Fare]
+    stops: Sequence[Stop], routes: Mapping[str, Route], patterns: Patterns, is_priced: bool
 ) -> list[str]:
     labels = {timing.label for timings in patterns.values() for timing in timings}
     has = {
-        "price": bool(fares),
+        "price": is_priced,
         "route": any(routes[shape.route].name for shape in patterns),
         "number": any(label.number for label in labels),
         "headsign": any(label.headsign or label.signs for label in labels),

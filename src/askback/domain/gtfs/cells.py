@@ -55,6 +55,12 @@ def code(text: str, column: str, high: int) -> int:
     return whole(text, column, 0, high) if text else 0
 
 
+def money(text: str) -> str:
+    if len(text) != 3 or not text.isalpha():
+        raise ValueError(f"the currency is {text!r}; write a code such as EUR")
+    return text.upper()
+
+
 def zone(text: str) -> str:
     try:
         return ZoneInfo(text).key

@@ -14,11 +14,12 @@ from zoneinfo import ZoneInfo
 from askback.domain.gtfs.build import build_index
 from askback.domain.gtfs.fares import Fare
 from askback.domain.gtfs.feed import Feed
+from askback.domain.gtfs.products import LegRule, Tariff
 from askback.domain.gtfs.stops import ChangeRule
 from askback.domain.gtfs.trips import Label, Route
 from askback.errors import DataError
 
-FORMAT = 2  # Raise it when what `build` writes changes, so that old indexes are built again.
+FORMAT = 6  # Raise it when what `build` writes changes, so that old indexes are built again.
 
 
 class Platform(NamedTuple):
@@ -63,12 +64,17 @@ class Index:
         zones = {self.timezone.key, *(stop.timezone for stop in self.stops)}
         self.spread = 3600 * (2 if len(zones) == 1 else 26)
         self.routes = {route[0]: Route(*route) for route in self.summary.pop("routes")}
+        self.links = {(one, other): stays for one, other, stays in self.summary.pop("links")}
+        self.has_blocks: bool = self.summary["has_blocks"]
+        tariff = self.summary.pop("tariff")
+        self.tariff = Tariff(*tariff) if tariff else None
         self._calendars = [int(days, 16) for days in self._record("calendars", 0)]
         self.pattern = lru_cache(maxsize=8192)(self._pattern)
         self.calls = lru_cache(maxsize=8192)(self._calls)
         self.changes = lru_cache(maxsize=8192)(self._changes)
         self.label = lru_cache(maxsize=4096)(self._label)
         self.fares = lru_cache(maxsize=1024)(self._fares)
+        self.leg_rules = lru_cache(maxsize=1024)(self._leg_rules)
 
     def patterns_at(self, stops: Sequence[int]) -> list[Pattern]:
         return [self.pattern(key) for key in sorted({k for s in stops for k in self.calls(s)})]
@@ -94,6 +100,10 @@ class Index:
     def _fares(self, origin: str, destination: str) -> list[Fare]:
         query = "SELECT * FROM fares WHERE origin IN (?, '') AND destination IN (?, '')"
         return [Fare(*row) for row in self._query(query, origin, destination)]
+
+    def _leg_rules(self, origin: str, destination: str) -> list[LegRule]:
+        query = "SELECT * FROM leg_rules WHERE origin = ? AND destination = ?"
+        return [LegRule(*row) for row in self._query(query, origin, destination)]
 
     def _record(self, table: str, key: int) -> Any:
         return json.loads(self._query(f"SELECT record FROM {table} WHERE id = ?", key)[0][0])

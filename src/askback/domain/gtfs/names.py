@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import partial
 
+from askback.language.language import DEFAULT_LANGUAGE, language_codes, load_language
 from askback.language.tokens import fold
 
 _PARTICLES = "de del la las los el les y i do da dos en of on upon the and in"
@@ -15,6 +17,12 @@ _HAIL = re.compile(r" ?- ?hail (?:and|&) ride(?: location)?", re.IGNORECASE)
 _SIGN = re.compile(r"(?: ?- ?| )[A-Z]\d{1,3}(?:/[A-Z]\d{1,3})*(?=$| \()")
 _SECOND_NAME = re.compile(r"(?<=\w{3})/(?=\w{3})")
 _WORD = re.compile(r"[^\W_]+")
+# Where an abbreviation counts. "St" is a street only if no further word of a name follows.
+_PLACINGS = {
+    "anywhere": r"(?<![\w'’])(?i:{})(?![\w'’])\.?",
+    "opening": r"^(?i:{})\.?(?= \w\w)",
+    "closing": r"(?<=\w )(?i:{})(?![\w'’])(?!\.? [A-ZÀ-Ý][a-zà-ÿ])\.?",
+}
 
 
 def recase(name: str) -> str:
@@ -38,28 +46,60 @@ def _follows_particle(word: str, before: str) -> bool:
     return word in ("Y", "Do", "Dos") or before.endswith(" de ")
 
 
+def _in_full(table: Mapping[str, str], match: re.Match[str]) -> str:
+    return table.get(match[0].lower().removesuffix("."), match[0])
+
+
 class Namer:
     """Learns a feed's boilerplate from all of its names."""
 
-    def __init__(self, names: Collection[str], agency: str, local: bool) -> None:
-        self._local = local
+    def __init__(
+        self, names: Collection[str], agency: str, local: bool, language: str | None
+    ) -> None:
+        self.local = local
+        code = language or DEFAULT_LANGUAGE
+        data = load_language(code).data("prompts")["words"] if code in language_codes() else {}
+        self._respellings = [(re.compile(old), new) for old, new in data.get("respellings", ())]
+        self._short: Mapping[str, Mapping[str, str]] = data.get("abbreviations", {})
+        self._finders = [
+            (re.compile(_PLACINGS[placing].format("|".join(map(re.escape, table)))), table)
+            for placing, table in self._short.items()
+        ]
         endings = Counter(_STATION.sub("", recase(name)).split()[-1] for name in names)
         brand, count = endings.most_common(1)[0]
         branded = 2 * count > len(names) and fold(brand) in fold(agency).split()
         self._brand = f" {brand}" if branded else None
         self._all_stations = 2 * sum(bool(_STATION.search(name)) for name in names) > len(names)
 
+    def spell_out(self, text: str) -> str:
+        """As a voice should read it: "Mulgrave Road", not "MULGRAVE RD"."""
+        for old, new in self._respellings:
+            text = old.sub(new, text)
+        text = recase(text)
+        for finder, table in self._finders:
+            text = finder.sub(partial(_in_full, table), text)
+        return text
+
+    def stem(self, word: str) -> str:
+        """The same for "St" and "Street", wherever they stand."""
+        return fold(self._short.get("closing", {}).get(word.lower(), word))
+
     def tidy(self, name: str) -> str:
         """Without the words that tell no stop from another."""
-        name = recase(_HALT.sub("", name) or name)
+        name = self.spell_out(_HALT.sub("", name) or name)
         plain = _STATION.sub("", name)
         if self._brand and plain.endswith(self._brand):
-            return plain.removesuffix(self._brand)
+            return self.spell_out(plain.removesuffix(self._brand))
         return plain if self._all_stations else name
+
+    def codes(self, name: str) -> list[str]:
+        """What is on the stop's sign, where a town's feed makes that part of its name."""
+        sign = _SIGN.search(name) if self.local else None
+        return _WORD.findall(sign[0]) if sign else []
 
     def forms(self, name: str) -> list[str]:
         """The shortest name, without even a sign's code; then any in a second language."""
         name = self.tidy(name)
-        if self._local:  # In a town, a slash joins the streets of a corner.
+        if self.local:  # In a town, a slash joins the streets of a corner.
             return [_SIGN.sub("", _HAIL.sub("", name)) or name]
         return _SECOND_NAME.split(name)

@@ -13,6 +13,8 @@ from askback.domain.gtfs.network import Hop, Network, Query
 from askback.domain.gtfs.stops import ChangeRule
 
 MAX_WAIT = 6 * 3600
+_LAYOVER = 20 * 60  # Nobody sits longer than this in a vehicle between its trips.
+_LAST_STRETCH = 5 * 60
 _DETOUR = 2 * 3600  # A change may take twice as long as the day's quickest journey, plus this.
 
 
@@ -32,6 +34,7 @@ class Journey(NamedTuple):
     start: int  # Minutes after the date's midnight, on the clock at the origin,
     end: int  # and at the destination.
     rides: tuple[Ride, ...]
+    stays: bool = False  # Its two rides are in one vehicle.
 
 
 _DEPARTS = itemgetter(0)
@@ -55,10 +58,52 @@ class Planner:
     def _direct(self, query: Query, day: int) -> list[Journey]:
         """In order of departure. A trip that can be boarded at several stops has one for each."""
         hops = self._network.hops(query)
-        if not hops:
-            return []
-        rides = self._leaving(hops, day, self._runs_around(day, 1))
-        return _in_order([self._journey(day, (ride,)) for ride in rides])
+        rides = self._leaving(hops, day, self._runs_around(day, 1)) if hops else []
+        if query.destination is None:
+            rides = [ride for ride in rides if not self._has_arrived(ride)] or rides
+        journeys = [self._journey(day, (ride,)) for ride in rides]
+        if self._index.has_blocks:
+            # Not those that ride out to the terminus and back past the origin.
+            journeys += [
+                each
+                for each in self._through(query, day)
+                if not any(r.departs >= each.departs and r.arrives <= each.arrives for r in rides)
+            ]
+        return _in_order(journeys)
+
+    def _has_arrived(self, ride: Ride) -> bool:
+        """A bus to Palm Cove that is in Palm Cove, with a stop or two to go, is no departure."""
+        if ride.arrives - ride.departs > _LAST_STRETCH:
+            return False
+        sign = self._index.label(ride.trip.label).headsign
+        return bool(sign) and self._index.stops[ride.pattern.stops[ride.board]].name.startswith(
+            sign
+        )
+
+    def _through(self, query: Query, day: int) -> Iterator[Journey]:
+        """Journeys in a vehicle that ends one trip and carries on as another."""
+        early, late = self._runs_around(day, 1), self._runs_around(day, self._index.overhang + 2)
+        for inward, onward, _ in self._network.meetings(query):
+            starting = [hop for hop in onward if hop[1] == 0]
+            ending = [hop for hop in inward if hop[2] == len(hop[0].stops) - 1]
+            if not (firsts := self._leaving(ending, day, early) if starting else []):
+                continue
+            arrivals = [first.arrives for first in firsts]
+            seconds = _rides(starting, late, min(arrivals), max(arrivals) + MAX_WAIT)
+            for first in firsts:
+                for second in _within_wait(first, seconds):
+                    if self._stays(first, second):
+                        yield self._journey(day, (first, second))._replace(stays=True)
+                        break
+                    if not self._index.links and second.departs - first.arrives > _LAYOVER:
+                        break
+
+    def _stays(self, first: Ride, second: Ride) -> bool:
+        if second.board or first.alight < len(first.pattern.stops) - 1:
+            return False
+        one, other = self._index.label(first.trip.label), self._index.label(second.trip.label)
+        is_next = one.block == other.block != "" and second.departs - first.arrives <= _LAYOVER
+        return self._index.links.get((one.trip, other.trip), is_next)
 
     def _with_changes(self, query: Query, day: int) -> list[Journey]:
         """The direct journeys, and those with a change that no other journey betters."""
@@ -112,7 +157,10 @@ class Planner:
                     moved = first._replace(arrives=first.arrives - later * DAY_SECONDS)
                     for second in _within_wait(moved, seconds):
                         both = first.day & shifted(second.day, -later)
-                        if both & ~days and self._connects(moved, second, rules):
+                        if both & ~days and (
+                            self._connects(moved, second, rules)
+                            or (self._index.has_blocks and self._stays(moved, second))
+                        ):
                             days |= both
         return days
 

@@ -5,9 +5,10 @@ from datetime import datetime
 from typing import Any, overload
 from zoneinfo import ZoneInfo
 
-from askback.domain.gtfs.fares import Stretch, price
+from askback.domain.gtfs.fares import Price, Stretch, price
 from askback.domain.gtfs.index import Index
 from askback.domain.gtfs.planner import Journey, Ride
+from askback.domain.gtfs.products import product_price
 from askback.domain.source import Row
 
 _NOT_STEP_FREE = 2
@@ -32,11 +33,12 @@ class Rows(Sequence[Row]):
             return Rows(self._index, self._journeys[position])
         row = self._described[position]
         if row is None:
-            row = self._described[position] = _describe(self._index, self._journeys[position].rides)
+            journey = self._journeys[position]
+            row = self._described[position] = _describe(self._index, journey.rides, journey.stays)
         return row
 
 
-def _describe(index: Index, rides: Sequence[Ride]) -> dict[str, Any]:
+def _describe(index: Index, rides: Sequence[Ride], stays: bool = False) -> dict[str, Any]:
     first, last = rides[0], rides[-1]
     origin = index.stops[first.pattern.stops[first.board]]
     destination = index.stops[last.pattern.stops[last.alight]]
@@ -49,9 +51,9 @@ def _describe(index: Index, rides: Sequence[Ride]) -> dict[str, Any]:
         "departs": departs.time().isoformat("minutes"),
         "arrives": arrives.time().isoformat("minutes"),
         "duration": last.arrives // 60 - first.departs // 60,
-        "changes": len(rides) - 1,
+        "changes": 0 if stays else len(rides) - 1,
     }
-    if cost := price([_stretch(index, ride) for ride in rides], index.fares):
+    if cost := _price(index, rides, stays):
         row["price"], row["currency"] = cost
     if len(rides) == 1:
         label = index.label(first.trip.label)
@@ -75,13 +77,20 @@ def _describe(index: Index, rides: Sequence[Ride]) -> dict[str, Any]:
                 key for key in one.get("services", ()) if key in other.get("services", ())
             ],
             "estimated": "estimated" in one or "estimated" in other,
-            "legs": legs,
         }
+        if stays:
+            details |= {key: one.get(key) for key in ("route", "number", "headsign")}
+        details |= {"stays_at": one["destination"]} if stays else {"legs": legs}
     details["platform"] = origin.code
     details["arrival_date"] = arrives.date() != departs.date() and arrives.date().isoformat()
     return row | {key: value for key, value in details.items() if value}
 
 
-def _stretch(index: Index, ride: Ride) -> Stretch:
-    stops = ride.pattern.stops[ride.board : ride.alight + 1]
-    return Stretch(ride.pattern.route, [index.stops[s].fare_zone for s in stops], ride.departs)
+def _price(index: Index, rides: Sequence[Ride], stays: bool) -> Price | None:
+    stretches = []
+    for ride in rides:
+        stops = ride.pattern.stops[ride.board : ride.alight + 1]
+        zones = [index.stops[stop].fare_zone for stop in stops]
+        stretches.append(Stretch(ride.pattern.route, stops, zones, ride.departs, stays))
+    newer = product_price(stretches, index.tariff, index.leg_rules) if index.tariff else None
+    return newer or price(stretches, index.fares)

@@ -14,6 +14,7 @@ from askback.domain.gtfs.planner import Journey, Planner
 from askback.domain.gtfs.rows import Rows
 from askback.domain.source import Found, Gap
 
+_DAY = 24 * 60
 _DAWN = 5 * 60  # Before this, yesterday's service is the tail of last night.
 _DAYS_TO_TRY = 4  # A possible day fails only if its journeys have left or the clocks change.
 
@@ -74,7 +75,22 @@ class Searcher:
             direct = self._planner.direct(query, day)
             if any(map(enquiry.meets, direct)):
                 return direct
-        return self._planner.with_changes(enquiry.queries[-1], day)
+        journeys = self._planner.with_changes(enquiry.queries[-1], day)
+        if enquiry.wants_latest and day > enquiry.today and not any(map(enquiry.meets, journeys)):
+            return self._overnight(enquiry) + journeys
+        return journeys
+
+    def _overnight(self, enquiry: Enquiry) -> list[Journey]:
+        """Journeys that are in time only because they leave the day before."""
+        for plan in (self._planner.direct, self._planner.with_changes):
+            moved = (
+                each._replace(start=each.start - _DAY, end=each.end - _DAY)
+                for each in plan(enquiry.queries[-1], enquiry.day - 1)
+                if each.start < _DAY <= each.end
+            )
+            if in_time := list(filter(enquiry.meets, moved)):
+                return in_time
+        return []
 
     def _finds(self, enquiry: Enquiry) -> bool:
         return any(map(enquiry.meets, self._journeys(enquiry)))

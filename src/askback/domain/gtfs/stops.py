@@ -1,6 +1,7 @@
 """Stops, the stations that they belong to, and where a rider can change."""
 
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,6 +14,10 @@ from askback.domain.gtfs.feed import Feed
 CHANGE_SECONDS = 300
 _SAME_STATION_KM = 0.5
 _KM_PER_DEGREE = 111.2
+_BAY = re.compile(
+    r"\W+(?:stop|bay|stand|stance|platform|and[eé]n|d[aá]rsena) (?:[a-z]|[a-z]?\d\d?[a-z]?)\)?$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True)
@@ -135,10 +140,16 @@ def read_changes(feed: Feed, stops: Sequence[Stop], routes: Mapping[str, object]
     return changes
 
 
+def read_links(feed: Feed) -> list[tuple[str, str, bool]]:
+    """Pairs of trips that one vehicle runs, and whether riders may stay on board."""
+    with feed.table("transfers.txt", "transfer_type", "from_trip_id to_trip_id") as rows:
+        return [(a, b, kind == "4") for kind, a, b in rows if kind in ("4", "5") and a and b]
+
+
 def _same_station(stops: Sequence[Stop]) -> Iterator[tuple[int, int]]:
     named = defaultdict(list)
     for index, stop in enumerate(stops):
-        named[stop.name].append(index)
+        named[_BAY.sub("", stop.name)].append(index)
     for group in named.values():
         for one in group:
             for other in group:

@@ -36,6 +36,8 @@ class Timetable:
         self.vehicle: str = summary["vehicle"]
         self.covers: tuple[str, str] = self._searcher.covers
         self.fields: tuple[str, ...] = tuple(summary["fields"])
+        self.warnings: list[str] = summary["warnings"]
+        self.spoken: Mapping[str, str] = summary["spoken"]  # Headsigns and routes, to read aloud.
         self.slots: tuple[str, ...] = ("route",) if summary["numbers"] else ()
         self.busy_hours: tuple[float, ...] = tuple(summary["busy_hours"])
         self._places = {

@@ -45,6 +45,7 @@ class Label(NamedTuple):
     number: str
     headsign: str
     services: Sequence[str]
+    block: str
     signs: Sequence[str] = ()  # By position, if the headsign changes on the way.
     guessed: Sequence[int] = ()  # Positions whose times are estimates.
 
@@ -120,9 +121,9 @@ def _read_trips(
 ) -> dict[str, _Trip]:
     feed.require("trips.txt")
     trips: dict[str, _Trip] = {}
-    optional = "trip_short_name trip_headsign wheelchair_accessible bikes_allowed services"
+    optional = "trip_short_name trip_headsign wheelchair_accessible bikes_allowed services block_id"
     with feed.table("trips.txt", "trip_id route_id service_id", optional) as rows:
-        for key, route, service, number, headsign, wheelchair, bikes, extra in rows:
+        for key, route, service, number, headsign, wheelchair, bikes, extra, block in rows:
             services = {*cells.known(route, routes, "route_id", "routes.txt").services}
             services.update(extra.lower().split())
             for name, allowed in (
@@ -134,7 +135,8 @@ def _read_trips(
             days = cells.known(
                 service, calendars, "service_id", "calendar.txt or calendar_dates.txt"
             )
-            label = Label(key if key in named else "", number, headsign, tuple(sorted(services)))
+            own = key if key in named else ""
+            label = Label(own, number, headsign, tuple(sorted(services)), block)
             trips[cells.fresh(key, trips, "trip_id")] = _Trip(route, days, label)
     return trips
 

@@ -18,6 +18,8 @@ from askback.domain.tasks import INDEX_NAME
 from askback.errors import DataError, DomainError
 from askback.language.language import DEFAULT_LANGUAGE, language_codes, load_language
 
+_BRAND_WORDS = 4  # An agency's name that is longer is a legal one, and no name for an agent.
+
 
 def create_agent(
     folder: Path,
@@ -60,6 +62,7 @@ class _Maker:
 
     def from_feed(self, source: Path, language: str | None) -> list[str]:
         from askback.domain.gtfs import open_timetable
+        from askback.domain.gtfs.names import recase
 
         if source.is_dir() and not (
             any(source.glob("stops.txt")) or any(source.glob("*/stops.txt"))
@@ -79,7 +82,9 @@ class _Maker:
             language = own if own and own in language_codes() else DEFAULT_LANGUAGE
         places = timetable.entries("origin")
         busiest = max(places, key=lambda place: place.weight).value
-        self._write(timetable_file(timetable.name or self._name, language, location, busiest))
+        is_brand = 0 < len(timetable.name.split()) <= _BRAND_WORDS
+        name = recase(timetable.name) if is_brand else self._name
+        self._write(timetable_file(name, language, location, busiest))
         warnings = load_domain(self._folder, self._progress).warnings
         first, last = timetable.covers
         return [f"The timetable has {len(places):,} places, from {first} to {last}.", *warnings]

@@ -26,6 +26,7 @@ _SECRET = re.compile(
     r"|^[a-z]{2}\d\d(?: ?\w{4}){3,7}(?: ?\w{1,3})?$(?<=\d)"  # A bank account.
     r"|^(?:\d{4}[ -]?){3}\d{3,4}$|^\d{3}-\d\d-\d{4}$|^\d{8}[a-z]$"  # A card, or an identity number.
 )
+_EXTENSION = re.compile(r"ext(?:ension)?\.?")
 _COORDINATES = re.compile(r"-?\d+\.\d{4,}, ?-?\d+\.\d{4,}")
 _WORDY = re.compile(r"[^\W\d_]{2}[^\d]*$|.*\b[^\W\d_]{3,}\b")
 
@@ -33,6 +34,7 @@ _WORDY = re.compile(r"[^\W\d_]{2}[^\d]*$|.*\b[^\W\d_]{3,}\b")
 @dataclass
 class Survey:
     key: str
+    is_people: bool
     search: dict[str, tuple[SlotType, Role | None]] = field(default_factory=dict)
     tell: list[str] = field(default_factory=list)
     carry: list[str] = field(default_factory=list)
@@ -69,16 +71,21 @@ def survey(grid: Grid, title: str) -> Survey:
     columns = [_Column(name, cells) for name, cells in grid.columns.items()]
     if any(_is_data(column.name) for column in columns[1:]) and not any(c.clues for c in columns):
         raise DataError(f"{grid.label} has no header; add a first line that names the columns")
-    people = "people_table" in _clues_in(title) or any(
-        _named_just(column, "people_column") for column in columns
-    )
-    private = [column.name for column in columns if _is_private(column, people)]
+    is_intimate = any(_named_just(column, "people_column") for column in columns)
+    people = is_intimate or "people_table" in _clues_in(title)
+    # A list of switchboard extensions is there so that callers can ask for someone by name.
+    is_directory = not is_intimate and any(_EXTENSION.fullmatch(fold(c.name)) for c in columns)
+    private = [
+        column.name
+        for column in columns
+        if _is_private(column, people) and not (is_directory and _named_just(column, "name"))
+    ]
     columns = [column for column in columns if column.name not in private]
     key = _key([column for column in columns if column.filled and column.name != TASK], len(grid))
     if key is None:
         remedy = "add a column of names that callers may hear"
         raise DataError(f"{grid.label} has no column, but private ones, to name a row by; {remedy}")
-    found = Survey(key.name, private=private)
+    found = Survey(key.name, people and key.has("name"), private=private)
     for column in columns:
         if column is key or (not column.filled and column.name.startswith("column ")):
             continue

@@ -2,12 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from askback.domain.model import SlotType
+from askback.domain.nouns import singular
 from askback.domain.scaffold.survey import Survey
 from askback.domain.schema import FORMAT
-from askback.domain.words import noun_for, words_for
+from askback.domain.words import noun_for, split_name, words_for
+from askback.language.columns import clues
+from askback.language.language import load_language
 
 _PLAIN = re.compile(r"\w(?:[\w ./-]*[\w.])?")
 
@@ -36,7 +39,7 @@ def table_file(
         "  find:",
         f"    table: {_text(location)}  # New rows show up without training.",
         *([f"    from: {_text(within)}"] if within else []),
-        f"    noun: {_list(noun_for(title, language))}  # One row, and several.",
+        f"    noun: {_list(_noun(title, found, language))}  # One row, and several.",
         f"    key: {_text(found.key)}  # The column that names a row.",
         f"    search: {_list(found.search)}  # What callers can search by.",
         "    tell:  # What else they can ask about, with their words for it.",
@@ -70,6 +73,21 @@ def table_file(
             f"#   - {_text(f'have you got anything {{{choices[0]}}}')}",
         ]
     return _file(name, language, *lines)
+
+
+def _noun(title: str, found: Survey, language: str) -> Sequence[str]:
+    """A noun that the language knows, or any plural in the table's name, or what its key is."""
+    words, general = load_language(language).data("prompts")["words"], noun_for("", language)
+    if found.is_people:
+        return tuple(words["person"])
+    if (known := noun_for(title, language)) != general:
+        return known
+    parts = [word.rstrip("0123456789") for word in split_name(title)]
+    for word in reversed(parts) if words["head"] else parts:
+        one = singular(word, language) if word.isalpha() and len(word) > 3 else None
+        if one and word not in words["not_nouns"] and one not in clues()["measure"]:
+            return one, word
+    return noun_for(found.key, language)
 
 
 def _file(name: str, language: str, *tasks: str) -> str:

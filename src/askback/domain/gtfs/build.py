@@ -212,7 +212,8 @@ def _headsign_ends(patterns: Patterns) -> dict[str, set[int]]:
         for label in dict.fromkeys(timing.label for timing in timings):
             for sign in filter(None, (label.headsign, *label.signs)):
                 ends.setdefault(sign, set())
-            if last := (label.signs and label.signs[shape.boards[-1]]) or label.headsign:
+            shown = label.signs[shape.boards[-1]] if label.signs else ""
+            if last := shown or label.headsign:
                 ends[last].add(shape.stops[shape.alights[-1]])
     return ends
 

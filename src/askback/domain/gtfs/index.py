@@ -64,7 +64,9 @@ class Index:
         zones = {self.timezone.key, *(stop.timezone for stop in self.stops)}
         self.spread = 3600 * (2 if len(zones) == 1 else 26)
         self.routes = {route[0]: Route(*route) for route in self.summary.pop("routes")}
-        self.links = {(one, other): stays for one, other, stays in self.summary.pop("links")}
+        self.links: dict[tuple[str, str], bool] = {
+            (one, other): stays for one, other, stays in self.summary.pop("links")
+        }
         self.has_blocks: bool = self.summary["has_blocks"]
         tariff = self.summary.pop("tariff")
         self.tariff = Tariff(*tariff) if tariff else None

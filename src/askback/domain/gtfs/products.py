@@ -112,7 +112,8 @@ def _read_products(feed: Feed) -> dict[str, list[Price]]:
 
 def _read_groups(feed: Feed, name: str, columns: str) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
-    with feed.table(name, *columns.split()) as rows:
+    required, optional = columns.split()
+    with feed.table(name, required, optional) as rows:
         for key, group in rows:
             groups.setdefault(key, []).extend([group] if group else [])
     return groups

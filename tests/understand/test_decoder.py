@@ -85,6 +85,19 @@ def test_a_new_row_needs_no_training(tmp_path):
     assert format_acts(readings[0].acts) == "inform(food=Uzbek)&inform(pricerange=cheap)"
 
 
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [("hotel", "inform(food=hotel)"), ("something hotel please", "inform(food=hotel)")],
+)
+def test_a_value_that_the_phrases_use_is_still_a_value(tmp_path, text, meant):
+    folder = shutil.copytree(EXAMPLES / "restaurant", tmp_path / "agent")
+    table = folder / "restaurants.csv"
+    rows = table.read_text("utf-8").replace("Greek", "hotel", 1)
+    table.write_text(rows, "utf-8")
+    decoder = load_decoder(load_domain(folder), "en", trained("restaurant", "en")[1])
+    assert format_acts(decoder.read([Hypothesis(text, 1.0)], Context(NOW))[0].acts) == meant
+
+
 def test_training_repeats_itself_in_plain_arrays():
     domain, arrays, _ = trained()
     for name, again in train_decoder(domain, "en", 0).items():

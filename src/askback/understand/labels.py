@@ -52,7 +52,11 @@ class LabelReader:
             forms = [form for form in self._forms if form == context.task] or proposed
             acts.remove(_BACKING_OUT)
             acts.append(act(Kind.DENY, TASK, forms[0]) if forms else Act(Kind.NEGATE))
-        acts = [one for one in acts if not _is_idle_complaint(one, acts, context)]
+        asked = [one.items[0].slot for one in acts if one.kind == Kind.REQUEST]
+        idle = [act(Kind.INFORM, slot, DONTCARE) for slot in asked if slot != focus]
+        acts = [
+            one for one in acts if one not in idle and not _is_idle_complaint(one, acts, context)
+        ]
         kinds = [one.kind for one in acts]
         refused = [one.items for one in acts if one.kind == Kind.DENY]
         backs_out = any(items[0].slot == TASK for items in refused)

@@ -27,6 +27,8 @@ from askback.understand.values import MAX_READINGS, NEGLIGIBLE, ValueReader
 _TYPICAL = 0.6  # The certainty that the tagger takes a weak mention to have.
 _FILLED = math.log(0.2)  # A place that could fill either slot rather fills the empty one.
 _DISPLACES = math.log(0.07)  # Unknown words seldom replace a value that nobody asked about.
+_KEPT = math.log(3)  # A place that is said again rather stays in its slot.
+_ODD = 0.05  # The weight of a tagging whose places do not go together.
 _ASKED = math.log(8)  # Of several slots that were asked for at once, against the others.
 _DENIED = math.log(8)  # Callers deny the value that the agent holds, rather than another.
 _IMPOSSIBLE = (-math.inf,) * len(POLARITIES)
@@ -88,7 +90,7 @@ class _Turn:
     def read(self, text: str) -> Iterator[tuple[Acts, float]]:
         decoder, context = self._decoder, self._context
         units = decoder.spotter.units(text, context, self._focus)
-        taggings = self._tag(units)
+        taggings = self._weighed(units, self._tag(units))
         others = self._detect(_settled(units, taggings[0][0]))
         for tagged, likelihood in taggings:
             for values, weight in decoder.values.read(units, tagged.items(), context):
@@ -109,6 +111,16 @@ class _Turn:
                 if share >= NEGLIGIBLE * found[0][1]
             ]
         return taggings
+
+    def _weighed(self, units: Sequence[Unit], taggings: _Taggings) -> _Taggings:
+        """The tagger looks at one value at a time; this looks at them together."""
+        if len(taggings) == 1:
+            return taggings
+        is_odd = self._decoder.values.is_odd
+        shares = [p * _ODD if is_odd(units, tags) else p for tags, p in taggings]
+        scale = sum(share for _, share in taggings) / sum(shares)
+        weighed = [(tags, p * scale) for (tags, _), p in zip(taggings, shares, strict=True)]
+        return sorted(weighed, key=lambda tagging: -tagging[1])
 
     def _detect(self, rows: _Rows) -> list[tuple[list[Act], float]]:
         """The sets of acts that carry no value."""
@@ -134,6 +146,7 @@ class _Turn:
                 if deniable:
                     is_held = any((slot.name, v) in self._held for v, _ in mention.candidates)
                     denial = _DENIED if is_held else -_DENIED
+                    prior += _KEPT if is_held and slot.type == SlotType.PLACE else 0.0
             elif not (is_unknown and is_listed(slot)):
                 row += _IMPOSSIBLE
                 continue

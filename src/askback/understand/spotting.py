@@ -186,7 +186,7 @@ class Spotter:
         window = parse_window(mention.candidates[0][0])
         if window is None or window.start == window.end:
             return TIME
-        return BY if first.word in self._deadlines else WINDOW
+        return BY if first.word in self._deadlines and window.end is not None else WINDOW
 
     def _as_word(self, token: Token, opens: bool) -> Unit:
         capital = token.raw.istitle() and not opens

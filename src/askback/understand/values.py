@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -40,7 +41,9 @@ class ValueReader:
     ) -> None:
         self._meanings, self._classes = tag_meanings(domain), classes
         self._repairs = frozenset((cues == REPAIR).nonzero()[0].tolist())
-        self._either = frozenset(map(fold, language.data("phrases")["lists"]["either"]))
+        lists = language.data("phrases")["lists"]
+        self._either = frozenset(map(fold, lists["either"]))
+        self._plus = frozenset(map(fold, lists.get("plus", ())))
         self._date = next((s for s in domain.slots.values() if s.type == SlotType.DATE), None)
         sources: list[Any] = [task.source for task in domain.tasks.values()]
         self._timetable = next((one for one in sources if hasattr(one, "busy_hours")), None)
@@ -75,6 +78,21 @@ class ValueReader:
                 readings = sorted(readings, key=itemgetter(1), reverse=True)[:MAX_READINGS]
         return readings
 
+    def is_odd(self, units: Sequence[Unit], tagged: Mapping[int, int]) -> bool:
+        """Two places in one role with no repair between, or one denied and the other replaced."""
+        said = [self._said(units, at, tag) for at, tag in tagged.items()]
+        places = [one for one in said if one.slot.type == SlotType.PLACE]
+        for old, new in pairwise(places):
+            between = units[old.at + 1 : new.at]
+            if old.slot is new.slot:
+                odd = old.kind == new.kind
+                odd = odd and not (self._repairs_in(between) or _has(between, self._either))
+            else:
+                odd = len(places) == 2 and old.kind == Kind.DENY != new.kind
+            if odd and old.options != new.options:
+                return True
+        return False
+
     def _said(self, units: Sequence[Unit], at: int, tag: int) -> _Said:
         slot, kind = self._meanings[tag - 1]
         mention = units[at].mentions.get(self._classes[slot.name])
@@ -97,9 +115,11 @@ class ValueReader:
             if old and old.mention and not new.mention and not repaired:
                 continue
             if old and old is before and not repaired:
-                if any(unit.tokens[0].word in self._either for unit in between):
+                if _has(between, self._either):
                     both = [(value, weight / 2) for value, weight in old.options + new.options]
                     new = new._replace(options=both)
+                elif new.slot.type == SlotType.NUMBER and _has(between[-1:], self._plus):
+                    new = new._replace(options=_summed(old.options, new.options))
                 elif new.slot.type == SlotType.TIME:
                     new = new._replace(options=_spanning(old.options, new.options) or new.options)
             standing[_key(new)] = new
@@ -126,6 +146,16 @@ class ValueReader:
 @lru_cache(4096)
 def _in_role(window: Window, role: str | None) -> str:
     return str(window.in_role(role))
+
+
+def _has(units: Sequence[Unit], words: frozenset[str]) -> bool:
+    return any(unit.tokens[0].word in words for unit in units)
+
+
+def _summed(some: Options, more: Options) -> Options:
+    """ "Two adults and a child" are three."""
+    pairs = [(a, b, p * q) for a, p in some for b, q in more if a.isdecimal() and b.isdecimal()]
+    return [(str(int(a) + int(b)), weight) for a, b, weight in pairs] or more
 
 
 def _key(said: _Said) -> tuple[str, Kind, str]:

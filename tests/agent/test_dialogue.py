@@ -248,3 +248,9 @@ def test_a_row_that_is_turned_down_is_not_offered_again(restaurant, call, no):
 def test_any_time_drops_a_deadline_too(rail, call):
     talk = call(rail["en"]).say(f"{LEEDS_YORK}&inform(arrive=15:00)", "inform(depart=dontcare)")
     assert talk.row["departs"] == "10:20"
+
+
+def test_two_doubtful_yeses_add_up_but_not_across_a_change(pizza, call):
+    doubtful = {"affirm()": 0.55}
+    assert call(pizza).say(ORDER, doubtful, doubtful, doubtful).state.receipt is not None
+    assert call(pizza).say(ORDER, doubtful, "inform(size=small)", doubtful).state.receipt is None

@@ -67,7 +67,7 @@ class Manager:
         if said.kinds & {Kind.HELP, Kind.REPEAT} or (
             asked is Move.RECAP and after not in (None, state.acts)
         ):
-            sheet.call["affirm"] = 0
+            sheet.call["affirm"] = sheet.call["consent"] = 0
         excluded = self._exclusions(state, said)
         found = consult(self._domain, sheet, state.offer, excluded, now)
         self._turn_down(sheet, asked)

@@ -43,7 +43,7 @@ def allow(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
     _allow_results(call, slots, rule, allowed)
     if consents:
         allowed[whole] |= bit(Move.COMMIT)
-        if call.affirm > 0.8 or call.bye > 0.5:
+        if call.consent > 0.8 or call.bye > 0.5:
             for s in range(whole):
                 allowed[s] = 0
             allowed[whole] = bit(Move.COMMIT)
@@ -90,7 +90,7 @@ def is_disputed(call: Record) -> bool:
 @subkernel
 def _consents(call: Record, slots: Records, rule: Record) -> bool:
     """The caller has just said yes to exactly the values that a commit would use."""
-    if call.move != Move.RECAP or call.affirm < CLEAR_YES or call.objection > 0.3:
+    if call.consent < CLEAR_YES or call.affirm < 0.5 or call.objection > 0.3:
         return False
     for s in range(TASK_SLOT + 1, len(slots)):
         slot = slots[s]

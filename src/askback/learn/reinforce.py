@@ -23,12 +23,12 @@ class Schedule:
     rounds: int = 90
     minibatch: int = 512
     imitation_rate: float = 0.02
-    rate: float = 0.008
+    rate: float = 0.015
     critic_rate: float = 0.01
     clip: float = 0.25
-    trace: float = 0.6  # λ, which trades the critic's bias against the luck of a call.
-    entropy: float = 0.01  # In units of a tenth of the reward for success.
-    imitation_entropy: float = 0.3  # Leaves room to explore.
+    trace: float = 0.3  # λ, which trades the critic's bias against the luck of a call.
+    entropy: float = 0.03  # In units of a tenth of the reward for success.
+    imitation_entropy: float = 0.6  # Leaves room to explore.
 
 
 class _Adam:

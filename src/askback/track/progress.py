@@ -79,10 +79,11 @@ def _weigh_stances(call: Record, slots: Records, readings: Records) -> None:
         call.bye += weight * ((stance & LEAVES != 0 or declines_more) and not busy)
     missing = 1.0 - min(listed, 1.0)
     call.bye *= 1.0 - 0.5 * missing  # It cannot be undone, and the list may lack the truth.
-    if call.move == Move.RECAP:
-        # Expecting a yes must not turn a doubtful one into consent.
-        guessed = 0.5 * missing if call.line == Line.UNSCORED else 0.0
-        call.affirm = max(min(call.affirm, heard_yes * (1.0 + guessed)), 0.0)
+    # Expecting a yes must not turn a doubtful one into consent, but two doubtful ones add up.
+    guessed = 0.5 * missing if call.line == Line.UNSCORED else 0.0
+    before = call.consent * (1.0 - call.objection) if call.repeats else 0.0
+    now = max(min(call.affirm, heard_yes * (1.0 + guessed)), 0.0)
+    call.consent = before + (1.0 - before) * now if call.move == Move.RECAP else 0.0
 
 
 @subkernel

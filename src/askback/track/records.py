@@ -106,6 +106,7 @@ CALL = record(
     noise=np.float32,  # Running share of turns that were misheard.
     doubt=np.float32,  # How much more often checks failed than the confidences promised.
     expected=np.float32,  # That something in the last move was wrong, by the belief then.
+    consent=np.float32,  # That the caller has said yes to this recap, however often it was put.
     # Probabilities about the caller's last turn.
     affirm=np.float32,
     negate=np.float32,  # A no that came with no correction.

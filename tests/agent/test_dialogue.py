@@ -254,3 +254,8 @@ def test_two_doubtful_yeses_add_up_but_not_across_a_change(pizza, call):
     doubtful = {"affirm()": 0.55}
     assert call(pizza).say(ORDER, doubtful, doubtful, doubtful).state.receipt is not None
     assert call(pizza).say(ORDER, doubtful, "inform(size=small)", doubtful).state.receipt is None
+
+
+def test_waiving_a_slot_that_was_never_set_keeps_the_row(restaurant, call):
+    talk = call(restaurant).say("inform(name=Blue Caique)", "inform(area=dontcare)&request(phone)")
+    assert talk.acts == "inform(phone=01632 960540)"

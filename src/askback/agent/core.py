@@ -11,6 +11,7 @@ from askback.agent.said import Said
 from askback.agent.state import State
 from askback.agent.trained import Trained
 from askback.agent.turn import Decision, Manager
+from askback.agent.yes_or_no import as_values
 from askback.domain.domain import Domain
 from askback.domain.effect import Effect, Outcome, Unknown
 from askback.errors import InputError, LanguageError
@@ -70,11 +71,15 @@ class TrainedAgent:
             state = replace(state, language=language)
         belief = state.belief
         hypotheses, readings, line = normalise(heard, typed, belief.counters.get("doubt", 0.0))
+        last_acts = state.acts if context is None else context
         if hypotheses:
-            last_acts = state.acts if context is None else context
             known = Context(moment, last_acts, belief.held(), belief.task, typed)
             readings = self.decoder(language).read(hypotheses, known) or [_UNHEARD]
-        likely = [r for r in readings if r.confidence > _NEGLIGIBLE * readings[0].confidence]
+        likely = [
+            r
+            for r in as_values(self.domain, last_acts, readings)
+            if r.confidence > _NEGLIGIBLE * readings[0].confidence
+        ]
         del likely[_MAX_READINGS:]
         said = Said(likely)
         repeats = said.kinds - {Kind.NEGATE, Kind.NULL, Kind.THANK} == {Kind.REPEAT}

@@ -181,8 +181,9 @@ def _allow_refusals(call: Record, slots: Records, allowed: Ints) -> None:
             allowed[s] |= bit(Move.RELAX)
             relaxable = True
     if not relaxable:
-        knows = call.told and call.informed < 0.5 and not call.wants and call.affirm < 0.5
-        allowed[whole] |= bit(Move.MORE if knows else Move.NOMATCH)
+        knows = call.told and call.informed < 0.5 and not call.wants
+        onward = Move.ASK if call.affirm > 0.5 else Move.MORE
+        allowed[whole] |= bit(onward if knows else Move.NOMATCH)
 
 
 @subkernel

@@ -122,7 +122,11 @@ def _describe_call(call: Record, rule: Record, out: Record) -> None:
     out.after_ask = call.move == Move.ASK
     out.after_recap = call.move == Move.RECAP
     out.after_answer = call.move == Move.OFFER or call.move == Move.ANSWER
-    out.affirm, out.objection, out.disputed = max(call.consent, call.affirm * (call.move != Move.RECAP)), call.objection, is_disputed(call)
+    out.affirm, out.objection, out.disputed = (
+        max(call.consent, call.affirm * (call.move != Move.RECAP)),
+        call.objection,
+        is_disputed(call),
+    )
     out.chatter, out.bye, out.informed = call.chatter, call.bye, call.informed
 
 

@@ -80,7 +80,7 @@ def _number_values(
         catalog = domain.catalog(slots[0].name)
         wanted = [row.get(slot.name) for sample in samples for row in sample for slot in slots]
         listed = [entry.value for entry in catalog.entries[:_NUMBERS]]
-        spotter = NameSpotter(catalog, language, slots[0].type)
+        spotter = NameSpotter(catalog, language, slots[0].type, domain.output)
         numbered[name] = _with_alikes([*filter(None, wanted), *listed], spotter.sound_alikes)
     return numbered
 

@@ -139,7 +139,9 @@ def recall(sheet: Sheet, domain: Domain, acts: Acts) -> None:
     sheet.row["voiced"], sheet.row["stated"], sheet.row["rival"] = Voiced.NOT, NONE, NONE
     # The caller was answering another agent, so this one's questions did not fail.
     sheet.row["requests"] = sheet.row["checks"] = 0
-    sheet.call["stalled"] = sheet.call["repeats"] = sheet.call["expected"] = sheet.call["consent"] = 0
+    sheet.call["stalled"] = sheet.call["repeats"] = sheet.call["expected"] = sheet.call[
+        "consent"
+    ] = 0
     subjects: dict[Kind, str] = {}
     for act in acts:
         for slot, value in act.items:

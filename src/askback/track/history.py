@@ -66,7 +66,7 @@ class History:
             return
         stale = {
             *self._clashes(held, before, changed),
-            *self._outdated_names(changed),
+            *self._outdated_names({name for name in changed if held[name] != DONTCARE}),
             *(
                 dependent
                 for name in changed - {TASK}

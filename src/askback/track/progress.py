@@ -15,6 +15,7 @@ from askback.track.intents import (
 )
 from askback.track.layout import UNUSED
 from askback.track.records import (
+    ANY,
     NEXT,
     NONE,
     PREVIOUS,
@@ -141,7 +142,10 @@ def _choose_task(call: Record, slots: Records, rules: Records) -> None:
     search = _search_before(rules, call.wanted)
     call.told &= search == searched
     for s in range(TASK_SLOT + 1, len(slots)):
-        if rules[search].need[s] != UNUSED and slots[s].held != slots[s].answered:
+        changed = max(slots[s].held, ANY) != max(
+            slots[s].answered, ANY
+        )  # Unsaid is as good as any.
+        if changed and rules[search].need[s] != UNUSED:
             call.told = False
     call.offered &= call.told
     if not call.offered and (call.step == NEXT or call.step == PREVIOUS):

@@ -13,7 +13,18 @@ from askback.track.records import BLANK_CALL, BLANK_SLOT, CANDIDATES, NONE, SLOT
 
 # What outlasts a turn. The rest of a CALL is worked out again in each.
 _COUNTERS = {
-    *("turn", "step", "noise", "doubt", "expected", "consent", "repeats", "stalled", "silences", "byes"),
+    *(
+        "turn",
+        "step",
+        "noise",
+        "doubt",
+        "expected",
+        "consent",
+        "repeats",
+        "stalled",
+        "silences",
+        "byes",
+    ),
     *("told", "offered", "accepted"),
 }
 _BLANK_CALL = dict(zip(BLANK_CALL.dtype.names or (), BLANK_CALL.item(), strict=True))

@@ -83,6 +83,7 @@ class FeedOracle:
         depart: str | None,
         arrive: str | None,
         now: datetime,
+        overnight: bool = False,
     ) -> dict[str, Any] | None:
         """The date, times and changes of the journey to offer. A town is a set of stop names."""
         starts = {origin} if isinstance(origin, str) else set(origin)
@@ -91,11 +92,17 @@ class FeedOracle:
         if day < self._wall(moment, next(s for s in self._stops if self._name(s) in starts)).date():
             return None
 
+        due = day + timedelta(overnight)
+
         def fits(legs: list[Leg]) -> bool:
             return (
                 legs[0].departs >= moment
                 and _holds(depart, self._wall(legs[0].departs, legs[0].start), day)
-                and _holds(arrive, self._wall(legs[-1].arrives, legs[-1].end), day)
+                and _holds(arrive, end := self._wall(legs[-1].arrives, legs[-1].end), due)
+                and (
+                    not overnight
+                    or self._wall(legs[0].departs, legs[0].start).date() < due <= end.date()
+                )
             )
 
         outward = [
@@ -108,9 +115,11 @@ class FeedOracle:
         found = list(filter(fits, direct))
         if not found:
             found = list(filter(fits, self._changing(outward, direct, starts, ends, day)))
+        sign = -1 if arrive and not depart and not arrive.endswith("..") else 1
+        if not found and sign < 0 and not overnight:
+            return self.first_journey(starts, ends, day - timedelta(1), depart, arrive, now, True)
         if not found:
             return None
-        sign = -1 if arrive and not depart and not arrive.endswith("..") else 1
         legs = min(found, key=lambda legs: (sign * (legs[0].departs // 60), legs[-1].arrives))
         leaves = self._wall(legs[0].departs, legs[0].start)
         return {
@@ -173,7 +182,7 @@ class FeedOracle:
             (first.departs, second.arrives): [first, second]
             for off in firsts
             for on in seconds
-            if self._transfers or self._name(off) == self._name(on)
+            if self._transfers or _no_bay(self._name(off)) == _no_bay(self._name(on))
             if not {self._name(off), self._name(on)} & (starts | ends)
             for first in firsts[off]
             for second in seconds[on]
@@ -216,7 +225,9 @@ class FeedOracle:
             fixed = {"1": 0, "3": math.inf}
             return fixed.get(row["transfer_type"], int(row.get("min_transfer_time") or 300))
         one, other = self._station(first.end), self._station(second.start)
-        close = one["stop_name"] == other["stop_name"] and _metres(one, other) <= 500
+        close = (
+            _no_bay(one["stop_name"]) == _no_bay(other["stop_name"]) and _metres(one, other) <= 500
+        )
         return 300 if one is other or close else math.inf
 
     def _legs(self, names: set[str], day: date, boarding: bool) -> list[Leg]:
@@ -270,6 +281,10 @@ class FeedOracle:
             return []
         rows = csv.DictReader(io.StringIO(file.read_bytes().decode("utf-8-sig")), restval="")
         return [{key.strip(): value.strip() for key, value in row.items()} for row in rows]
+
+
+def _no_bay(name: str) -> str:
+    return re.sub(r" (Stop|Bay|Stand) \w\d?$", "", name)
 
 
 def _seconds(text: str) -> int:

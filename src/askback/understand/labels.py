@@ -46,7 +46,8 @@ class LabelReader:
             one for one in acts if one.kind == Kind.INFORM and one.items[0].value == THIS
         ]:
             acts.remove(moved)
-            acts += self._moved(moved.items[0].slot, context, focus)
+            if Act(Kind.AFFIRM) not in acts:
+                acts += self._moved(moved.items[0].slot, context, focus)
         if _BACKING_OUT in acts:
             proposed = self._forms[:1] if mood == Mood.PROPOSE else []
             forms = [form for form in self._forms if form == context.task] or proposed

@@ -71,6 +71,7 @@ class _Turn:
         self._about = list(slots).index(self._focus) + 1 if self._focus else 0
         held = [item for one in context.last_acts for item in one.items]
         self._held = {pair for pair in chain(held, context.values.items()) if pair[1]}
+        self._held_values = {value for _, value in self._held}
         discussed = {slot for slot, _ in self._held}
         unfilled = {slot.catalog for name, slot in slots.items() if name not in context.values}
         requests = [one for one in context.last_acts if one.kind == Kind.REQUEST]
@@ -145,7 +146,8 @@ class _Turn:
                     prior += math.log(max(mention.certainty / _TYPICAL, 1e-6))
                 if deniable:
                     is_held = any((slot.name, v) in self._held for v, _ in mention.candidates)
-                    denial = _DENIED if is_held else -_DENIED
+                    is_others = any(v in self._held_values for v, _ in mention.candidates[:1])
+                    denial = _DENIED if is_held else -_DENIED * (1 + is_others)
                     prior += _KEPT if is_held and slot.type == SlotType.PLACE else 0.0
             elif not (is_unknown and is_listed(slot)):
                 row += _IMPOSSIBLE

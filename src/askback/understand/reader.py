@@ -25,11 +25,13 @@ from askback.understand.stages import ActDetector, ConceptDecoder
 from askback.understand.values import MAX_READINGS, NEGLIGIBLE, ValueReader
 
 _TYPICAL = 0.6  # The certainty that the tagger takes a weak mention to have.
+_CERTAIN = 0.95
+_MEANT = math.log(3)  # Answering for another day than the one said is worse than a stray date.
 _FILLED = math.log(0.2)  # A place that could fill either slot rather fills the empty one.
 _DISPLACES = math.log(0.07)  # Unknown words seldom replace a value that nobody asked about.
 _KEPT = math.log(3)  # A place that is said again rather stays in its slot.
 _ODD = 0.05  # The weight of a tagging whose places do not go together.
-_ASKED = math.log(8)  # Of several slots that were asked for at once, against the others.
+_ASKED = math.log(30)  # Of several slots that were asked for at once, against the others.
 _DENIED = math.log(8)  # Callers deny the value that the agent holds, rather than another.
 _IMPOSSIBLE = (-math.inf,) * len(POLARITIES)
 
@@ -144,10 +146,12 @@ class _Turn:
             if mention := mentions.get(mark):
                 if mention.certainty < _TYPICAL:
                     prior += math.log(max(mention.certainty / _TYPICAL, 1e-6))
+                elif mention.certainty > _CERTAIN and slot.type == SlotType.DATE:
+                    prior += _MEANT
                 if deniable:
                     is_held = any((slot.name, v) in self._held for v, _ in mention.candidates)
                     is_others = any(v in self._held_values for v, _ in mention.candidates[:1])
-                    denial = _DENIED if is_held else -_DENIED * (1 + is_others)
+                    denial = _DENIED if is_held else -2 * _DENIED * (1 + is_others)
                     prior += _KEPT if is_held and slot.type == SlotType.PLACE else 0.0
             elif not (is_unknown and is_listed(slot)):
                 row += _IMPOSSIBLE

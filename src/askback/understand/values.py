@@ -44,6 +44,7 @@ class ValueReader:
         lists = language.data("phrases")["lists"]
         self._either = frozenset(map(fold, lists["either"]))
         self._plus = frozenset(map(fold, lists.get("plus", ())))
+        self._back = frozenset(map(fold, lists.get("back", ())))
         self._date = next((s for s in domain.slots.values() if s.type == SlotType.DATE), None)
         sources: list[Any] = [task.source for task in domain.tasks.values()]
         self._timetable = next((one for one in sources if hasattr(one, "busy_hours")), None)
@@ -52,7 +53,8 @@ class ValueReader:
         self, units: Sequence[Unit], tagged: Iterable[tuple[int, int]], context: Context
     ) -> list[tuple[Acts, float]]:
         """`tagged` pairs the position of each unit that is a value with its tag."""
-        said = self._standing(units, [self._said(units, at, tag) for at, tag in tagged])
+        said = [self._said(units, at, tag) for at, tag in tagged]
+        said = self._standing(units, self._outward(units, said))
         dates = [one for one in said if one.slot is self._date and one.kind == Kind.INFORM]
         if self._date and not dates:
             for one in said:
@@ -100,6 +102,17 @@ class ValueReader:
             raw = " ".join(token.raw for token in units[at].tokens)
             return _Said(at, slot, kind, [(raw, 1.0)], None)
         return _Said(at, slot, kind, list(mention.candidates), mention)
+
+    def _outward(self, units: Sequence[Unit], said: list[_Said]) -> list[_Said]:
+        """In "to York on Monday and back on Friday", Friday is for a later search."""
+        placed = dated = False
+        for count, (one, following) in enumerate(pairwise(said), 1):
+            placed |= one.slot.type == SlotType.PLACE
+            dated |= one.slot is self._date
+            if placed and dated and _has(units[one.at + 1 : following.at], self._back):
+                later = (SlotType.DATE, SlotType.TIME)
+                return said[:count] + [rest for rest in said[count:] if rest.slot.type not in later]
+        return said
 
     def _standing(self, units: Sequence[Unit], said: Sequence[_Said]) -> list[_Said]:
         """A slot is informed once: by the last word on it, unless both are meant."""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from askback.acts import DONTCARE, TASK, Window
 from askback.domain.catalog import Catalog, Entry, merge_entries
+from askback.domain.labelled import Understanding
 from askback.domain.model import UNLISTED, Example, Need, Reward, Slot, SlotType, Task, TaskKind
 from askback.domain.source import Source
 
@@ -27,6 +28,7 @@ class Domain:
     output: Path = Path()  # Where training and indexes are written.
     listed: Mapping[str, Catalog] = field(default_factory=dict)  # From the domain file, by name.
     examples: tuple[Example, ...] = ()
+    understanding: Understanding = field(default_factory=Understanding)
     prompts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # By language, then key.
     timezone: tzinfo | None = None  # The data's; None is this machine's.
     policy: str = "learned"

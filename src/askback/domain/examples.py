@@ -22,7 +22,7 @@ def build_examples(
         for position, spec in enumerate(sentences):
             try:
                 _check_placeholders(spec.say, domain)
-                acts = tuple(_checked(act, domain) for act in parse_acts(spec.acts))
+                acts = tuple(checked_act(act, domain) for act in parse_acts(spec.acts))
             except InputError as failure:
                 location = (code, position) if code else (position,)
                 raise document.error(str(failure), "examples", *location) from None
@@ -37,10 +37,12 @@ def _check_placeholders(text: str, domain: Domain) -> None:
             raise InputError(f"no slot is called {name!r}; {suggest(name, domain.slots)}")
 
 
-def _checked(act: Act, domain: Domain) -> Act:
+def checked_act(act: Act, domain: Domain) -> Act:
+    """With known slots, and canonical values."""
     if act.kind is Kind.PICK:
         return act
     fields = [field.name for task in domain.tasks.values() for field in task.fields]
+    fields += ["reference"] * any(task.run for task in domain.tasks.values())
     known = [*domain.slots, TASK, *(fields if act.kind in (Kind.REQUEST, Kind.CHECK) else ())]
     items = []
     for item in act.items:

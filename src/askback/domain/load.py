@@ -16,6 +16,7 @@ from askback.domain.schema import FILE_NAME, FORMAT, AgentSpec
 from askback.domain.slots import check_values, given_names, listed_values
 from askback.domain.tasks import TaskBuilder
 from askback.domain.text import suggest
+from askback.domain.understanding import build_understanding, digest
 from askback.domain.yamlfile import Document, Location, read_yaml
 from askback.errors import DomainError
 from askback.language.language import language_codes
@@ -57,6 +58,9 @@ def load_domain(folder: Path | None, progress: Callable[[str], None] | None = No
     }
     examples = tuple(build_examples(document, spec.examples, domain))
     domain = replace(domain, slots=slots, examples=examples, warnings=warnings)
+    domain = replace(
+        domain, understanding=build_understanding(document, spec.understanding, domain)
+    )
     return replace(domain, fingerprint=_fingerprint(domain))
 
 
@@ -90,6 +94,8 @@ def _read(folder: Path) -> tuple[Document, AgentSpec]:
 def _by_language(spec: AgentSpec) -> Iterator[tuple[Location, Mapping[str, object]]]:
     """Every part of the file that may be given for each language."""
     yield ("examples",), spec.examples
+    yield ("understanding", "data"), spec.understanding.data
+    yield ("understanding", "adapt"), spec.understanding.adapt
     yield from ((("prompts", key), texts) for key, texts in spec.prompts.items())
     for name, task in spec.tasks.items():
         yield ("tasks", name, "words"), task.words
@@ -112,4 +118,4 @@ def _prompts(spec: AgentSpec, language: str) -> dict[str, str]:
 def _fingerprint(domain: Domain) -> str:
     tasks = [replace(task, source=None, run=None) for task in domain.tasks.values()]
     parts = (domain.languages, domain.slots, tasks, domain.examples, domain.policy, domain.reward)
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr((parts, digest(domain.understanding))).encode()).hexdigest()[:16]

@@ -83,6 +83,23 @@ class ExampleSpec(Section):
     acts: str = ""
 
 
+class UnderstandingSpec(Section):
+    concepts: Literal[
+        "crf",
+        "word-crf",
+        "flat",
+        "flat-bottom-up",
+        "grammar",
+        "vector-state",
+        "hidden-vector-state",
+    ] = "crf"
+    acts: Literal["logistic", "word-logistic", "tree", "lsa", "bayes-net"] = "logistic"
+    data: LocalTexts = Field(default_factory=dict)
+    adapt: LocalTexts = Field(default_factory=dict)
+    intents: dict[Text, Text] = Field(default_factory=dict)
+    entities: dict[Text, Text] = Field(default_factory=dict)
+
+
 class RewardSpec(Section):
     success: float = Field(default=Reward().success, gt=0)
     turn: float = Field(default=Reward().turn, le=0)
@@ -103,6 +120,7 @@ class AgentSpec(Section):
     examples: Annotated[dict[str, Examples], BeforeValidator(_by_language)] = Field(
         default_factory=dict
     )
+    understanding: UnderstandingSpec = Field(default_factory=UnderstandingSpec)
     prompts: dict[Text, LocalText] = Field(default_factory=dict)
     policy: Literal["learned", "rules", "form"] = "learned"
     reward: RewardSpec | None = None

@@ -100,9 +100,11 @@ class Document:
         return f"{self.where(*location)}: {subject} {complaint}"
 
 
-def read_yaml(path: Path, error: type[AskbackError] = DomainError) -> Document:
+def read_yaml(
+    path: Path, error: type[AskbackError] = DomainError, limit: int = MAX_BYTES
+) -> Document:
     """Read one YAML document. Whatever is wrong with it, now or later, raises `error`."""
-    with reading(path, error, MAX_BYTES):
+    with reading(path, error, limit):
         text = path.read_text(encoding="utf-8-sig")
     if _BRACKETS.search(text):  # The parser is slow to find this out.
         raise error(f"{path}: nested more than {MAX_DEPTH} deep")

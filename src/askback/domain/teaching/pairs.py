@@ -1,0 +1,153 @@
+"""Sentences paired with acts or queries, and recorded calls: CSV, TSV and JSON Lines."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from askback.acts import Hypothesis
+from askback.domain.labelled import UNDATED
+from askback.domain.teaching.inline import read_marks
+from askback.domain.teaching.written import (
+    MAX_ANNOTATED,
+    Written,
+    located,
+    numbered_lines,
+    parse_json,
+    read_text,
+    short_text,
+)
+from askback.errors import DataError, InputError
+
+MAX_HYPOTHESES = 200
+_STRUCTURED = ("hypotheses", "goal")  # JSON, even in a table's cell.
+
+
+def read_json_lines(path: Path) -> Iterator[Written]:
+    for where, line in numbered_lines(path):
+        if line:
+            with located(where):
+                record = parse_json(line)
+                if not isinstance(record, dict):
+                    raise InputError(
+                        'expected an object, as in {"text": "yes", "acts": "affirm()"}'
+                    )
+                written = _written(where, record)
+            yield written
+
+
+def read_table(path: Path) -> Iterator[Written]:
+    rows = _rows(path)
+    where, names = next(rows, (f"{path}:1", []))
+    header = [name.lower() for name in names]
+    if "text" not in header and "hypotheses" not in header:
+        raise DataError(f"{where}: the first line names the columns: text, then acts or sql")
+    if twice := [name for name in header if name and header.count(name) > 1]:
+        raise DataError(f"{where}: two columns are called {twice[0]!r}; rename one")
+    for where, cells in rows:
+        with located(where):
+            if any(cells[len(header) :]):
+                counts = f"{len(cells)} cells, but the header has {len(header)}"
+                raise InputError(f"{counts}; put quotes round a cell that holds the separator")
+            record = {
+                key: parse_json(cell) if key in _STRUCTURED else cell
+                for key, cell in zip(header, cells, strict=False)
+                if cell
+            }
+            written = _written(where, record)
+        if cells != names:  # Exports that were joined repeat their header.
+            yield written
+
+
+def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
+    text = read_text(path)
+    first = text.lstrip().partition("\n")[0]
+    if first.lower().startswith("sep="):  # Excel's hint.
+        text = text.replace(first, "", 1)
+    separator = max(",\t;|", key=first.count)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield f"{path}:{line}", cells
+            line = reader.line_num + 1
+    except csv.Error:
+        remedy = 'close it at the end of its cell, and write "" for a quote inside'
+        raise DataError(f'{path}:{line}: a quote (") is out of place; {remedy}') from None
+
+
+def _written(where: str, record: Mapping[str, Any]) -> Written:
+    hypotheses = _hypotheses(record.get("hypotheses") or [])
+    said = _text(record, "text")
+    if said is None and not hypotheses:
+        raise InputError("the text is missing; give `text` or `hypotheses`")
+    best = max(hypotheses, key=lambda one: one.confidence or 0.0, default=Hypothesis(""))
+    text, marks = (best.text, ()) if said is None else read_marks(said)
+    call = record.get("call", record.get("conversation"))
+    return Written(
+        where,
+        text,
+        marks,
+        acts=_acts(record),
+        after=_text(record, "after"),
+        sql=_text(record, "sql") or None,
+        hypotheses=hypotheses,
+        goal=_goal(record.get("goal")),
+        call=None if call is None else str(call),
+        language=_text(record, "language"),
+        now=_clock(_text(record, "now")),
+    )
+
+
+def _text(record: Mapping[str, Any], key: str) -> str | None:
+    text = record.get(key)
+    if text is not None and not isinstance(text, str):
+        raise InputError(f"{key} must be a string, not {text!r:.80}")
+    return text and short_text(text, MAX_ANNOTATED).strip()
+
+
+def _acts(record: Mapping[str, Any]) -> str:
+    scored = record.get("acts")
+    if not isinstance(scored, list):
+        return _text(record, "acts") or ""
+    if len(scored) != 1 or not isinstance(scored[0], dict):
+        raise InputError('acts is the one right reading, as in "affirm()&request(phone)"')
+    return _text(scored[0], "acts") or ""
+
+
+def _hypotheses(entries: Any) -> tuple[Hypothesis, ...]:
+    if not isinstance(entries, list) or len(entries) > MAX_HYPOTHESES:
+        raise InputError(f"hypotheses is a list of at most {MAX_HYPOTHESES} transcripts")
+    return tuple(_hypothesis({"text": one} if isinstance(one, str) else one) for one in entries)
+
+
+def _hypothesis(entry: Any) -> Hypothesis:
+    if not isinstance(entry, dict) or not isinstance(entry.get("text"), str):
+        raise InputError(f'a hypothesis is {{"text": "...", "confidence": 0.6}}, not {entry!r:.80}')
+    confidence = entry.get("confidence")
+    if confidence is not None and not (
+        type(confidence) in (int, float) and 0 <= confidence <= 1.001
+    ):
+        raise InputError(f"a confidence is a number from 0 to 1, not {confidence!r:.80}")
+    return Hypothesis(short_text(entry["text"]), confidence)
+
+
+def _goal(goal: Any) -> dict[str, str] | None:
+    if goal is None:
+        return None
+    if not isinstance(goal, dict) or any(type(v) not in (str, int) for v in goal.values()):
+        raise InputError(f'a goal gives slots their values, as in {{"food": "thai"}}: {goal!r:.80}')
+    return {slot: str(value) for slot, value in goal.items()}
+
+
+def _clock(text: str | None) -> datetime:
+    try:
+        now = datetime.fromisoformat(text) if text else UNDATED
+    except ValueError:
+        now = datetime.min
+    if not 1900 <= now.year <= 9000:
+        raise InputError(f"now is {text!r:.80}; write a time such as 2027-03-10T09:00")
+    return now

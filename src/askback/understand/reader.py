@@ -26,7 +26,9 @@ from askback.understand.values import MAX_READINGS, NEGLIGIBLE, ValueReader
 
 _TYPICAL = 0.6  # The certainty that the tagger takes a weak mention to have.
 _CERTAIN = 0.95
-_MEANT = math.log(3)  # Answering for another day than the one said is worse than a stray date.
+# Answering for another day than the one said is worse than taking a stray date. Only talk of some
+# other service, or a word that the phrases also use ("that's all for today"), makes one doubtful.
+_MEANT, _MAYBE_MEANT = math.log(300), math.log(3)
 _FILLED = math.log(0.2)  # A place that could fill either slot rather fills the empty one.
 _DISPLACES = math.log(0.07)  # Unknown words seldom replace a value that nobody asked about.
 _KEPT = math.log(3)  # A place that is said again rather stays in its slot.
@@ -105,7 +107,8 @@ class _Turn:
         marked = [at for at, row in enumerate(rows) if row[1]]
         if not marked:
             return [({}, 1.0)]
-        priors = tuple([self._priors(units[at]) for at in marked])
+        on_topic = not self._decoder.values.strays(units)
+        priors = tuple([self._priors(units[at], on_topic) for at in marked])
         if (taggings := self._taggings.get((rows, priors))) is None:
             found = self._decoder.concepts.decode(self._sentence(rows), np.array(priors))
             taggings = self._taggings[rows, priors] = [
@@ -138,7 +141,7 @@ class _Turn:
             ] or [([], NEGLIGIBLE)]
         return others
 
-    def _priors(self, unit: Unit) -> tuple[float, ...]:
+    def _priors(self, unit: Unit, on_topic: bool) -> tuple[float, ...]:
         """What the spotters and the dialogue say about each tag, before the words around do."""
         row, mentions, is_unknown = [0.0], unit.mentions, unit.mark == UNKNOWN
         for slot, mark, prior, deniable in self._slots:
@@ -147,7 +150,7 @@ class _Turn:
                 if mention.certainty < _TYPICAL:
                     prior += math.log(max(mention.certainty / _TYPICAL, 1e-6))
                 elif mention.certainty > _CERTAIN and slot.type == SlotType.DATE:
-                    prior += _MEANT
+                    prior += _MEANT if on_topic and unit.word == unit.mark else _MAYBE_MEANT
                 if deniable:
                     is_held = any((slot.name, v) in self._held for v, _ in mention.candidates)
                     is_others = any(v in self._held_values for v, _ in mention.candidates[:1])

@@ -13,7 +13,7 @@ from askback.language.language import Language
 from askback.language.tokens import Mention, fold
 from askback.numerics.kernel import Ints
 from askback.understand.decoder import Context
-from askback.understand.sentences import REPAIR, tag_meanings
+from askback.understand.sentences import ELSEWHERE, REPAIR, tag_meanings
 from askback.understand.spotting import Unit, parse_window
 
 MAX_READINGS = 12
@@ -41,6 +41,7 @@ class ValueReader:
     ) -> None:
         self._meanings, self._classes = tag_meanings(domain), classes
         self._repairs = frozenset((cues == REPAIR).nonzero()[0].tolist())
+        self._elsewhere = frozenset((cues == ELSEWHERE).nonzero()[0].tolist())
         lists = language.data("phrases")["lists"]
         self._either = frozenset(map(fold, lists["either"]))
         self._plus = frozenset(map(fold, lists.get("plus", ())))
@@ -79,6 +80,10 @@ class ValueReader:
             if len(readings) > 1:
                 readings = sorted(readings, key=itemgetter(1), reverse=True)[:MAX_READINGS]
         return readings
+
+    def strays(self, units: Sequence[Unit]) -> bool:
+        """Whether the words speak of some other service."""
+        return not self._elsewhere.isdisjoint([unit.word for unit in units])
 
     def is_odd(self, units: Sequence[Unit], tagged: Mapping[int, int]) -> bool:
         """Two places in one role with no repair between, or one denied and the other replaced."""

@@ -1,6 +1,6 @@
 """The typed vocabulary that the stages exchange."""
 
-from askback.acts.act import DONTCARE, TASK, Act, Acts, Item, Kind, act
+from askback.acts.act import DONTCARE, TASK, UNCAUGHT, Act, Acts, Item, Kind, act
 from askback.acts.heard import Hypothesis, Reading
 from askback.acts.notation import format_acts, parse_acts
 from askback.acts.window import DAY, Window, format_clock
@@ -9,6 +9,7 @@ __all__ = [
     "DAY",
     "DONTCARE",
     "TASK",
+    "UNCAUGHT",
     "Act",
     "Acts",
     "Hypothesis",

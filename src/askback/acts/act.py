@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 DONTCARE = "dontcare"
+UNCAUGHT = "?"  # A value was given, but it is not known which.
 TASK = "task"  # The slot that tracks which task the caller wants.
 
 

@@ -83,7 +83,7 @@ def draw_corpus(
     sentences = Sentences(
         words, marks, np.zeros_like(words), pauses[at].astype(np.int32), starts, moods, focuses
     )
-    fits = _fitting_tags(domain, grammar)
+    fits = fitting_tags(domain, grammar)
     _spot_falsely(sentences, fits, decoys, rng)
     _blur_values(sentences, tags, table["open"][drawn] > 0, decoys, rng)
     settled[(tags > 0) & (marks == UNKNOWN)] = UNLISTED
@@ -101,7 +101,7 @@ def _neighbours(words: Ints, first: Flags, n_words: int) -> Ints:
     return np.argwhere(seen).astype(np.int32)
 
 
-def _fitting_tags(domain: Domain, grammar: Grammar) -> Flags:
+def fitting_tags(domain: Domain, grammar: Grammar) -> Flags:
     """For each mark, the tags that a unit may take."""
     meanings = tag_meanings(domain)
     fits = np.zeros((len(grammar.cues), 1 + len(meanings)), np.bool_)

@@ -1,7 +1,7 @@
 """The default act detector: logistic regression on word n-grams, one label at a time."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -39,7 +39,12 @@ class LogisticDetector:
     def arrays(self) -> dict[str, NDArray[Any]]:
         return self.weights.arrays("detector")
 
-    def detect(self, sentence: Sentences) -> list[tuple[tuple[int, ...], float]]:
+    def doubts(self, sentence: Sentences, tags: Sequence[int]) -> None:
+        return None
+
+    def detect(
+        self, sentence: Sentences, tags: Sequence[int]
+    ) -> list[tuple[tuple[int, ...], float]]:
         sets: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
         evidence = log_odds(*self.weights.by_step(word_features(sentence, self.cues)))
         for label, plain in enumerate(evidence.tolist()):

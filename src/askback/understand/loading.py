@@ -1,46 +1,69 @@
 """Make a decoder from the arrays that training wrote."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from numpy.typing import NDArray
-
 from askback.domain.domain import Domain
 from askback.errors import TrainingError
 from askback.language.language import load_language
+from askback.understand.adapters import Glossary, ModelActs, ModelConcepts
+from askback.understand.choices import act_model, concept_model
 from askback.understand.decoder import Decoder
 from askback.understand.detector import LogisticDetector
 from askback.understand.features import N_FEATURES
 from askback.understand.labels import LabelReader
+from askback.understand.methods.interface import Arrays
 from askback.understand.reader import StatisticalDecoder
-from askback.understand.sentences import Vocabulary, tag_meanings
+from askback.understand.sentences import Vocabulary
 from askback.understand.spotting import Spotter
+from askback.understand.stages import ActDetector, ConceptDecoder
 from askback.understand.tagger import CrfTagger
 from askback.understand.values import ValueReader
 
+CONCEPTS, ACTS = "concepts.", "acts."  # Before the names of a chosen model's arrays.
 _UNFIT = "the trained decoder does not fit this agent; run `askback train` again"
 
 
-def load_decoder(domain: Domain, language_code: str, arrays: Mapping[str, NDArray[Any]]) -> Decoder:
+def load_decoder(domain: Domain, language_code: str, arrays: Arrays) -> Decoder:
     language = load_language(language_code)
     try:
         words, labels, cues = arrays["words"].tolist(), arrays["labels"].tolist(), arrays["cues"]
-        tagger, detector = CrfTagger.load(arrays), LogisticDetector.load(arrays)
+        _require(cues.shape == (len(words),))
+        glossary = Glossary(domain, words, labels)
+        concepts, detector = (
+            _concepts(domain, arrays, glossary),
+            _detector(domain, arrays, glossary),
+        )
         spotter = Spotter(domain, language, Vocabulary(words), arrays["pairs"].tolist())
     except KeyError as error:
         raise TrainingError(_UNFIT) from error
-    # Kernels do not check their indices.
-    n_tags = 1 + len(tag_meanings(domain))
-    moves, parts = tagger.moves, tagger.parts
-    if (
-        cues.shape != (len(words),)
-        or not detector.weights.has_shape(N_FEATURES, len(labels))
-        or (moves.shape, len(parts)) != ((n_tags, n_tags), n_tags)
-        or not tagger.weights.has_shape(N_FEATURES, parts.max() + 1)
-        or parts.min() < 0
-    ):
-        raise TrainingError(_UNFIT)
     values = ValueReader(domain, language, spotter.classes, cues)
     return StatisticalDecoder(
-        domain, spotter, tagger, detector, values, LabelReader(domain, labels)
+        domain, spotter, concepts, detector, values, LabelReader(domain, labels)
     )
+
+
+def _concepts(domain: Domain, arrays: Arrays, glossary: Glossary) -> ConceptDecoder:
+    if model := concept_model(domain.understanding.concepts):
+        return ModelConcepts(model.load(_under(CONCEPTS, arrays)), glossary)
+    tagger, n_tags = CrfTagger.load(arrays), len(glossary.concepts)
+    _require((tagger.moves.shape, len(tagger.parts)) == ((n_tags, n_tags), n_tags))
+    _require(
+        tagger.weights.has_shape(N_FEATURES, tagger.parts.max() + 1) and tagger.parts.min() >= 0
+    )
+    return tagger
+
+
+def _detector(domain: Domain, arrays: Arrays, glossary: Glossary) -> ActDetector:
+    if model := act_model(domain.understanding.acts):
+        return ModelActs(model.load(_under(ACTS, arrays)), glossary)
+    detector = LogisticDetector.load(arrays)
+    _require(detector.weights.has_shape(N_FEATURES, len(glossary.labels)))
+    return detector
+
+
+def _under(prefix: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+
+
+def _require(fits: bool) -> None:
+    """Kernels do not check their indices."""
+    if not fits:
+        raise TrainingError(_UNFIT)

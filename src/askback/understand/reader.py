@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from askback.acts import Act, Acts, Hypothesis, Kind, Reading
+from askback.acts import UNCAUGHT, Act, Acts, Hypothesis, Kind, Reading, act
 from askback.domain.domain import Domain
 from askback.domain.model import SlotType
 from askback.understand.decoder import Context
@@ -19,9 +19,10 @@ from askback.understand.sentences import (
     Sentences,
     is_listed,
     situation,
+    tag_meanings,
 )
 from askback.understand.spotting import Spotter, Unit
-from askback.understand.stages import ActDetector, ConceptDecoder
+from askback.understand.stages import ActDetector, ConceptDecoder, Doubts
 from askback.understand.values import MAX_READINGS, NEGLIGIBLE, ValueReader
 
 _TYPICAL = 0.6  # The certainty that the tagger takes a weak mention to have.
@@ -40,6 +41,8 @@ _IMPOSSIBLE = (-math.inf,) * len(POLARITIES)
 _Rows = tuple[tuple[int, int, int, int], ...]  # By unit: word, mark, doubt and pause.
 _Priors = tuple[tuple[float, ...], ...]  # By marked unit and tag.
 _Taggings = list[tuple[dict[int, int], float]]  # Each has the tag of every value, by its place.
+_Others = list[tuple[list[Act], float]]
+_Values = list[tuple[Acts, float]]
 
 
 @dataclass(frozen=True)
@@ -90,20 +93,22 @@ class _Turn:
             deniable = name in discussed and slot.type != SlotType.TIME
             self._slots.append((slot, decoder.spotter.classes[name], bias, deniable))
         self._taggings: dict[tuple[_Rows, _Priors], _Taggings] = {}
-        self._others: dict[_Rows, list[tuple[list[Act], float]]] = {}
+        self._others: dict[tuple[_Rows, tuple[int, ...]], tuple[_Others, Doubts | None]] = {}
 
     def read(self, text: str) -> Iterator[tuple[Acts, float]]:
         decoder, context = self._decoder, self._context
         units = decoder.spotter.units(text, context, self._focus)
         taggings = self._weighed(units, self._tag(units))
-        others = self._detect(_settled(units, taggings[0][0]))
+        best = taggings[0][0]
+        others, doubts = self._detect(_settled(units, best), tuple(best.values()))
         for tagged, likelihood in taggings:
-            for values, weight in decoder.values.read(units, tagged.items(), context):
+            readings = decoder.values.read(units, tagged.items(), context)
+            for values, weight in self._doubted(readings, doubts) if doubts else readings:
                 for acts, share in others:
                     yield decoder.labels.join(values, acts), likelihood * weight * share
 
     def _tag(self, units: Sequence[Unit]) -> _Taggings:
-        rows = tuple([(unit.word, unit.mark, unit.doubt, unit.tokens[0].pause) for unit in units])
+        rows = as_rows(units)
         marked = [at for at, row in enumerate(rows) if row[1]]
         if not marked:
             return [({}, 1.0)]
@@ -128,18 +133,36 @@ class _Turn:
         weighed = [(tags, p * scale) for (tags, _), p in zip(taggings, shares, strict=True)]
         return sorted(weighed, key=lambda tagging: -tagging[1])
 
-    def _detect(self, rows: _Rows) -> list[tuple[list[Act], float]]:
-        """The sets of acts that carry no value."""
-        if (others := self._others.get(rows)) is None:
+    def _detect(self, rows: _Rows, tags: tuple[int, ...]) -> tuple[_Others, Doubts | None]:
+        """The sets of acts that carry no value, and what they say of the values."""
+        if (rows, tags) not in self._others:
             detector, reader = self._decoder.detector, self._decoder.labels
-            others = self._others[rows] = [
+            sentence = self._sentence(rows) if rows else None
+            others = [
                 (acts, share)
-                for labels, share in (
-                    detector.detect(self._sentence(rows)) if rows else [((), 1.0)]
-                )
+                for labels, share in (detector.detect(sentence, tags) if sentence else [((), 1.0)])
                 if (acts := reader.read(labels, self._context, self._mood, self._focus)) is not None
-            ] or [([], NEGLIGIBLE)]
-        return others
+            ]
+            doubts = detector.doubts(sentence, tags) if sentence else None
+            self._others[rows, tags] = others or [([], NEGLIGIBLE)], doubts
+        return self._others[rows, tags]
+
+    def _doubted(self, readings: _Values, doubts: Doubts) -> _Values:
+        """A spurious value loses weight, to be confirmed; a missing one gains some, to be asked."""
+        meanings = tag_meanings(self._decoder.domain)
+        for tag, p in doubts.spurious.items():
+            slot, kind = meanings[tag - 1]
+            rest = [
+                (tuple(a for a in acts if (a.kind, a.items[0].slot) != (kind, slot.name)), w * p)
+                for acts, w in readings
+            ]
+            readings = [(acts, w * (1 - p)) for acts, w in readings] + rest
+        for tag, p in doubts.missing.items():
+            slot, kind = meanings[tag - 1]
+            if kind is Kind.INFORM and slot.name not in self._context.values:
+                more = [((*acts, act(kind, slot.name, UNCAUGHT)), w * p) for acts, w in readings]
+                readings = [(acts, w * (1 - p)) for acts, w in readings] + more
+        return readings
 
     def _priors(self, unit: Unit, on_topic: bool) -> tuple[float, ...]:
         """What the spotters and the dialogue say about each tag, before the words around do."""
@@ -165,13 +188,22 @@ class _Turn:
         return tuple(row)
 
     def _sentence(self, rows: _Rows) -> Sentences:
-        size = len(rows)
-        about = (0, size, self._mood, self._about)
-        flat = np.fromiter(chain(about, *zip(*rows, strict=True)), np.int32, 4 + 4 * size)
-        columns = flat[4:].reshape(4, size)
-        words, marks, doubts, pauses = columns[0], columns[1], columns[2], columns[3]
-        pauses[0] = 0
-        return Sentences(words, marks, doubts, pauses, flat[:2], flat[2:3], flat[3:4])
+        return as_sentence(rows, self._mood, self._about)
+
+
+def as_rows(units: Sequence[Unit]) -> _Rows:
+    return tuple([(unit.word, unit.mark, unit.doubt, unit.tokens[0].pause) for unit in units])
+
+
+def as_sentence(rows: _Rows, mood: int, focus: int) -> Sentences:
+    size = len(rows)
+    flat = np.fromiter(
+        chain((0, size, mood, focus), *zip(*rows, strict=True)), np.int32, 4 + 4 * size
+    )
+    columns = flat[4:].reshape(4, size)
+    words, marks, doubts, pauses = columns[0], columns[1], columns[2], columns[3]
+    pauses[0] = 0
+    return Sentences(words, marks, doubts, pauses, flat[:2], flat[2:3], flat[3:4])
 
 
 def _settled(units: Sequence[Unit], tagged: dict[int, int]) -> _Rows:

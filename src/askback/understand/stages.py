@@ -1,6 +1,7 @@
 """The two statistical stages of a decoder. Each method is a class with one of these shapes."""
 
-from typing import Protocol
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from askback.numerics.kernel import Doubles
 from askback.understand.sentences import Sentences
@@ -15,6 +16,20 @@ class ConceptDecoder(Protocol):
         """
 
 
+class Doubts(NamedTuple):
+    """By tag, the probability that a value was meant but not found, or found but not meant."""
+
+    missing: Mapping[int, float]
+    spurious: Mapping[int, float]
+
+
 class ActDetector(Protocol):
-    def detect(self, sentence: Sentences) -> list[tuple[tuple[int, ...], float]]:
+    """`tags` are those of the sentence's values."""
+
+    def detect(
+        self, sentence: Sentences, tags: Sequence[int]
+    ) -> list[tuple[tuple[int, ...], float]]:
         """The likeliest sets of labels, best first, with their probabilities."""
+
+    def doubts(self, sentence: Sentences, tags: Sequence[int]) -> Doubts | None:
+        """None from a detector that does not reason about values."""

@@ -1,0 +1,96 @@
+"""Labelled examples, and every method that agent.yaml can name, in real conversations."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from askback import Agent
+from askback.domain.load import load_domain
+from askback.understand.training import train_decoder
+
+CONCEPTS = ["word-crf", "flat", "flat-bottom-up", "grammar", "vector-state", "hidden-vector-state"]
+ACTS = ["word-logistic", "tree", "lsa", "bayes-net"]
+EXAMPLES = """\
+text,acts
+dump me at Derby,inform(destination=Derby)
+dump me at Ely please,inform(destination=Ely)
+scoop me up at Hull,inform(origin=Hull)
+scoop me up at Leeds on friday,inform(origin=Leeds)&inform(date=2027-03-12)
+what's the dent in my wallet,request(price)
+dent in my wallet please,request(price)
+"""
+
+
+@pytest.fixture
+def configured(rail, tmp_path):
+    """The rail agent with another `understanding`. Its policies need no retraining."""
+
+    def configure(understanding, **files):
+        folder = shutil.copytree(rail["en"].domain.folder, tmp_path / "rail")
+        for name, text in files.items():
+            Path(folder, name.replace("_", ".")).write_text(text)
+        with (folder / "agent.yaml").open("a") as file:
+            file.write(f"\nunderstanding: {{{understanding}}}\n")
+        domain = load_domain(folder)
+        decoders = {"en": train_decoder(domain, "en", 0)}
+        return Agent(domain, replace(rail["en"].trained, decoders=decoders))
+
+    return configure
+
+
+@pytest.mark.parametrize(
+    "choice", [*(f"concepts: {name}" for name in CONCEPTS), *(f"acts: {name}" for name in ACTS)]
+)
+def test_each_method_holds_a_conversation(configured, call, choice):
+    talk = call(configured(choice)).say("I want to go to York tomorrow", typed=True)
+    assert talk.slots == {"destination": "York", "date": "2027-03-11"}
+    assert 0.5 < sum(reading.confidence for reading in talk.reply.readings) < 1.001
+    talk.say("Leeds", after="request(origin)", typed=True)
+    assert talk.slots["origin"] == "Leeds"
+    talk.say("yes", after="recap(origin=Leeds,destination=York,date=2027-03-11)", typed=True)
+    assert talk.row["departs"] == "06:20"
+    assert talk.say("how much is it", typed=True).acts == "inform(price=12.5)"
+    assert talk.say("goodbye", typed=True).reply.ended
+
+
+def test_the_grammar_binds_a_negated_value(configured, call):
+    words = "I want to go to Bolton not to Boston tomorrow from Hull"
+    talk = call(configured("concepts: grammar")).say(words, typed=True)
+    assert talk.slots == {"origin": "Hull", "destination": "Bolton", "date": "2027-03-11"}
+
+
+def test_a_few_examples_teach_new_wording_for_any_value(configured, rail, call):
+    words, price = "scoop me up at Selby, dump me at York", "and the dent in my wallet?"
+    trip = {"origin": "Selby", "destination": "York"}
+    untaught = call(rail["en"]).say("from Selby to York", price, typed=True)
+    assert untaught.kinds != ["inform"]
+    talk = call(configured("data: said.csv", said_csv=EXAMPLES)).say(words, typed=True)
+    assert talk.slots == trip
+    assert talk.say(price, typed=True).acts == "inform(price=12.5)"
+    assert talk.say("and back from York to Leeds", typed=True).slots["destination"] == "Leeds"
+
+
+def test_transcripts_adapt_a_model(configured, rail):
+    said = "".join(
+        f"hiya a ride to {place} from Hull cheers\n" for place in ("York", "Ely", "Derby")
+    )
+    agent = configured("concepts: flat, adapt: heard.txt", heard_txt=said * 5)
+    reply = agent.respond(agent.start()[0], "hiya a ride to Selby from Leeds cheers", typed=True)[1]
+    assert {name: slot.value for name, slot in reply.slots.items()} == {
+        "origin": "Leeds",
+        "destination": "Selby",
+    }
+
+
+def test_sql_annotates_what_it_can_and_lists_the_rest(configured):
+    rows = (
+        "text,sql\n"
+        "a seat to Derby out of Hull,SELECT * FROM t WHERE origin='Hull' AND destination='Derby'\n"
+        "the usual please,SELECT * FROM t WHERE origin='Hull' AND destination='Ely'\n"
+    )
+    agent = configured("data: queries.csv", queries_csv=rows)
+    left = (agent.domain.output / "unannotated.txt").read_text()
+    assert left.endswith("queries.csv:3: the usual please\n")
+    assert left.count("\n") == 1

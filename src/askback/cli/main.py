@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from askback.errors import AskbackError
+from askback.errors import AskbackError, InputError
 
 app = typer.Typer(
     help="Turn a table, a database or a timetable into an agent that knows when to ask back.",
@@ -109,12 +109,26 @@ def evaluate(
         int, typer.Option(metavar="N", help="For each policy and level.")
     ] = 10_000,
     seed: Seed = 0,
+    understanding: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Score the decoder on these labelled examples instead."),
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The language of those examples.")
+    ] = None,
     json: Json = False,
 ) -> None:
-    """Compare policies on simulated callers."""
-    from askback.cli.evaluating import compare_policies
+    """Compare policies on simulated callers, or score the understanding of labelled sentences."""
+    if understanding is not None:
+        from askback.cli.understanding import score_decoder
 
-    compare_policies(folder, policy, noise, dialogues, seed, json)
+        score_decoder(folder, understanding, language, json)
+    elif language is not None:
+        raise InputError("--language goes with --understanding; simulated callers use no words")
+    else:
+        from askback.cli.evaluating import compare_policies
+
+        compare_policies(folder, policy, noise, dialogues, seed, json)
 
 
 def run() -> None:

@@ -5,11 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from askback.acts import Kind
-from askback.domain.teaching.written import Label, Mark, Written, located, numbered_lines, unmark
+from askback.domain.teaching.written import (
+    Label,
+    Mark,
+    Written,
+    located,
+    numbered_lines,
+    read_clock,
+    unmark,
+)
 from askback.errors import InputError
 
 _MARK = re.compile(r"\[([^\[\]]*)\]\(((?:[^()]|\([^()]*\))*+)\)")
-_PART = re.compile(r"\|\s*+(?:(after|sql)\s*:|(?=\w+\s*\())", re.IGNORECASE)
+_PART = re.compile(r"\|\s*+(?:(after|now|sql)\s*:|(?=\w+\s*\())", re.IGNORECASE)
 _KINDS = (Kind.INFORM, Kind.DENY, Kind.CHECK)
 
 
@@ -19,8 +27,9 @@ def read_inline(path: Path) -> Iterator[Written]:
             with located(where):
                 sentence, parts = _split(line)
                 text, marks = read_marks(sentence)
+                now = read_clock(parts.get("now"))
             acts, after, sql = parts.get("acts", ""), parts.get("after"), parts.get("sql")
-            yield Written(where, text, marks, acts, after=after, sql=sql)
+            yield Written(where, text, marks, acts, after=after, sql=sql, now=now)
 
 
 def read_marks(sentence: str) -> tuple[str, tuple[Mark, ...]]:
@@ -31,7 +40,7 @@ def _split(line: str) -> tuple[str, dict[str, str]]:
     sentence, *rest = _PART.split(line)
     sentence = sentence.rstrip("| \t")
     if "|" in sentence:
-        raise InputError("after a | come acts such as affirm(), or `after:` or `sql:`")
+        raise InputError("after a | come acts such as affirm(), or `after:`, `now:` or `sql:`")
     parts: dict[str, str] = {}
     for key, text in zip(rest[::2], rest[1::2], strict=True):
         name = (key or "acts").lower()

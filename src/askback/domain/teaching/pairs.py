@@ -3,12 +3,10 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from askback.acts import Hypothesis
-from askback.domain.labelled import UNDATED
 from askback.domain.teaching.inline import read_marks
 from askback.domain.teaching.written import (
     MAX_ANNOTATED,
@@ -16,6 +14,7 @@ from askback.domain.teaching.written import (
     located,
     numbered_lines,
     parse_json,
+    read_clock,
     read_text,
     short_text,
 )
@@ -98,7 +97,7 @@ def _written(where: str, record: Mapping[str, Any]) -> Written:
         goal=_goal(record.get("goal")),
         call=None if call is None else str(call),
         language=_text(record, "language"),
-        now=_clock(_text(record, "now")),
+        now=read_clock(_text(record, "now")),
     )
 
 
@@ -141,13 +140,3 @@ def _goal(goal: Any) -> dict[str, str] | None:
     if not isinstance(goal, dict) or any(type(v) not in (str, int) for v in goal.values()):
         raise InputError(f'a goal gives slots their values, as in {{"food": "thai"}}: {goal!r:.80}')
     return {slot: str(value) for slot, value in goal.items()}
-
-
-def _clock(text: str | None) -> datetime:
-    try:
-        now = datetime.fromisoformat(text) if text else UNDATED
-    except ValueError:
-        now = datetime.min
-    if not 1900 <= now.year <= 9000:
-        raise InputError(f"now is {text!r:.80}; write a time such as 2027-03-10T09:00")
-    return now

@@ -112,3 +112,13 @@ def unmark(
     if re.search(r"\]\s*[({]|\[[^\]]*$", text):
         raise InputError("a mark is incomplete; write it as [words](slot), with no space between")
     return text, tuple(marks)
+
+
+def read_clock(text: str | None) -> datetime:
+    try:
+        now = datetime.fromisoformat(text) if text else UNDATED
+    except ValueError:
+        now = datetime.min
+    if not 1900 <= now.year <= 9000:
+        raise InputError(f"now is {text!r:.80}; write a time such as 2027-03-10T09:00")
+    return now

@@ -26,7 +26,7 @@ def best_paths(scores: Doubles, moves: Doubles, count: int) -> tuple[Ints, Doubl
     totals = np.full((n_steps + 1, n_states, count), -np.inf)
     sources = np.zeros(totals.shape, np.int32)
     paths = np.zeros((count, n_steps), np.int32)
-    found = _best_paths(scores, moves, totals, sources, paths)
+    found = rank_paths(scores, moves, totals, sources, paths)
     return paths[:found], totals[n_steps, 0, :found]
 
 
@@ -84,16 +84,19 @@ def sweep(
 
 
 @kernel
-def _best_paths(
-    scores: Doubles, moves: Doubles, totals: Doubles, sources: Ints, paths: Ints
-) -> int:
-    """Keeps a sorted list for each state. State 0 of one extra step gathers the whole paths."""
+def rank_paths(scores: Doubles, moves: Doubles, totals: Doubles, sources: Ints, paths: Ints) -> int:
+    """`best_paths` for kernels. `totals` is (n_steps + 1, n_states, count) of minus infinity.
+
+    Keeps a sorted list for each state. State 0 of the extra step gathers the whole paths.
+    """
     n_steps, n_states = scores.shape
     count = len(paths)
     for state in range(n_states):
         totals[0, state, 0] = scores[0, state]
     for step in range(1, n_steps + 1):
         for state in range(n_states if step < n_steps else 1):
+            if step < n_steps and scores[step, state] == -np.inf:
+                continue
             for source in range(n_states):
                 gain = moves[source, state] + scores[step, state] if step < n_steps else 0.0
                 for rank in range(count):

@@ -1,0 +1,241 @@
+"""Kernels for a family of chain CRFs, one for each frame, that share their weights.
+
+The tags of all frames stand in one table, those of frame `f` from `bounds[f]` up to the next.
+A frame's first tag is for words outside every value. The moves of all frames stand in one flat
+array, frame after frame.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askback.numerics.kernel import Doubles, Floats, Ints, kernel, subkernel
+from askback.numerics.linear import NO_PART, add_up, learn_chain, softmax
+from askback.numerics.trellis import rank_paths, sweep
+from askback.understand.methods.word_features import (
+    ACT_WIDTH,
+    N_NOTES,
+    TAG_WIDTH,
+    act_features,
+    recall,
+    tag_features,
+)
+from askback.understand.weights import sum_steps
+
+CONCEPT, OPENS, CLOSES = range(3)  # The columns of the table of tags. Outside, the concept is -1.
+_BEAM = 12.0  # A tag that scores this far below a word's best is dropped.
+
+
+@kernel
+def _square(flat: Doubles, bounds: Ints, frame: int) -> Doubles:
+    first = 0
+    for earlier in range(frame):
+        first += (bounds[earlier + 1] - bounds[earlier]) ** 2
+    size = bounds[frame + 1] - bounds[frame]
+    return flat[first : first + size * size].reshape(size, size)
+
+
+@kernel
+def _score(sums: Floats, tags: Ints, parts: Ints, scores: Doubles) -> None:
+    """Adds each tag's parts to its score. No value may be cut off by an end of the sentence."""
+    n_words = len(scores)
+    for at in range(n_words):
+        for tag in range(len(tags)):
+            score = scores[at, tag]
+            for part in range(parts.shape[1]):
+                if parts[tag, part] != NO_PART:
+                    score += sums[at, np.uint32(parts[tag, part])]
+            if (at == 0 and not tags[tag, OPENS]) or (at == n_words - 1 and not tags[tag, CLOSES]):
+                score = -np.inf
+            scores[at, tag] = score
+
+
+@subkernel
+def _prune(scores: Doubles, beam: float, right: Ints) -> None:
+    for at in range(len(scores)):
+        peak = -np.inf
+        for tag in range(scores.shape[1]):
+            peak = max(peak, scores[at, tag])
+        for tag in range(1, scores.shape[1]):
+            if scores[at, tag] < peak - beam and not (len(right) and right[at] == tag):
+                scores[at, tag] = -np.inf
+
+
+@kernel
+def learn(
+    weights: Floats,
+    squares: Floats,
+    moves: Doubles,
+    links: Doubles,
+    tags: Ints,
+    parts: Ints,
+    bounds: Ints,
+    notes: Ints,
+    starts: Ints,
+    states: Ints,
+    frames: Ints,
+    right: Ints,
+    rates: Doubles,
+    kept: NDArray[np.bool_],
+    margin: float,
+) -> None:
+    """One pass. Wrong tags get a head start of `margin`, and only `kept` features are seen."""
+    for sentence in range(len(states)):
+        start, end, frame = starts[sentence], starts[sentence + 1], frames[sentence]
+        first, last = bounds[frame], bounds[frame + 1]
+        n_words, n_tags, own = end - start, last - first, right[start:end]
+        features = np.empty((n_words, TAG_WIDTH), np.int32)
+        tag_features(notes[start:end], frame, states[sentence], len(weights), features)
+        sums = np.empty((n_words + 1, weights.shape[1]), np.float32)
+        work = np.empty((4, n_words, n_tags))
+        for at in range(n_words):
+            for place in range(TAG_WIDTH):
+                if not kept[start + at, place]:
+                    features[at, place] = 0
+            add_up(weights, features[at : at + 1], sums[at])
+            for tag in range(n_tags):
+                work[2, at, tag] = 0.0 if tag == own[at] else margin
+        _score(sums, tags[first:last], parts[first:last], work[2])
+        _prune(work[2], _BEAM, own)
+        learn_chain(
+            weights,
+            _square(moves, bounds, frame),
+            parts[first:last],
+            features,
+            own,
+            rates[sentence],
+            _square(links, bounds, frame),
+            np.zeros((n_tags, n_tags)),
+            work,
+            sums[n_words],
+            squares,
+        )
+        weights[0] = 0
+
+
+@kernel
+def decode(
+    table: Ints,
+    frame_weights: Floats,
+    codes: NDArray[np.int8],
+    scales: Floats,
+    moves: Doubles,
+    links: Doubles,
+    tags: Ints,
+    parts: Ints,
+    bounds: Ints,
+    traits: Ints,
+    starts: Ints,
+    states: Ints,
+    count: int,
+    beam: float,
+) -> tuple[Ints, Doubles]:
+    """The `count` likeliest paths of each sentence, as a flat list and their probabilities.
+
+    The list holds for each sentence its number of paths, for each path its frame and number of
+    values, and for each value its start, end and concept.
+    """
+    out = np.empty(len(states) * (1 + 2 * count) + 3 * count * len(traits), np.int32)
+    likely = np.empty(len(states) * count)
+    odds = np.empty(len(bounds) - 1, np.float32)
+    written = n_paths = 0
+    for sentence in range(len(states)):
+        own = traits[starts[sentence] : starts[sentence + 1]]
+        n_words, state = len(own), states[sentence]
+        notes = np.empty((n_words, N_NOTES), np.int32)
+        recall(table, own, own[:0], notes)
+        features = np.empty((n_words + 1, ACT_WIDTH), np.int32)
+        act_features(notes, state, len(frame_weights), features)
+        add_up(frame_weights, features, odds)
+        softmax(odds)
+        best = likely[n_paths : n_paths + count]
+        best[:] = -1
+        chosen = np.empty((count, n_words + 1), np.int32)
+        for _ in range(len(odds)):
+            frame = odds.argmax()
+            if odds[frame] <= best[-1]:  # No path of this frame or a later one can get in.
+                break
+            first, last = bounds[frame], bounds[frame + 1]
+            n_tags = last - first
+            features = np.empty((n_words, TAG_WIDTH), np.int32)
+            tag_features(notes, np.int32(frame), state, len(codes), features)
+            sums = np.zeros((n_words, codes.shape[1]), np.float32)
+            sum_steps(codes, scales, features, sums, np.empty((n_words, 1), np.int32))
+            scores = np.zeros((n_words, n_tags))
+            _score(sums, tags[first:last], parts[first:last], scores)
+            _prune(scores, beam, starts[:0])
+            paths, shares = _paths(
+                scores,
+                _square(moves, bounds, frame),
+                _square(links, bounds, frame),
+                count,
+            )
+            for path in range(len(shares)):
+                _insert(best, chosen, odds[frame] * shares[path], frame, first, paths[path])
+            odds[frame] = -1
+        head, out[written], written = written, 0, written + 1
+        for rank in range(count):
+            if best[rank] >= 0:
+                written = _write(chosen[rank], tags, out, written)
+                out[head] += 1
+        n_paths += out[head]
+    return out[:written], likely[:n_paths]
+
+
+@kernel
+def _paths(scores: Doubles, moves: Doubles, links: Doubles, count: int) -> tuple[Ints, Doubles]:
+    """The likeliest, with their probabilities. Tags that no word may have are left out first."""
+    n_words, n_tags = scores.shape
+    paths = np.zeros((count, n_words), np.int32)
+    if n_words == 0:
+        return paths, np.ones(1)
+    live, size = np.empty(n_tags, np.int32), 0
+    for tag in range(n_tags):
+        for at in range(n_words):
+            if scores[at, tag] > -np.inf:
+                live[size], size = tag, size + 1
+                break
+    work, square = np.empty((4, n_words, size)), np.zeros((3, size, size))
+    for tag in range(size):
+        for at in range(n_words):
+            work[2, at, tag] = scores[at, live[tag]]
+        for other in range(size):
+            square[0, tag, other] = moves[live[tag], live[other]]
+            square[1, tag, other] = links[live[tag], live[other]]
+    totals = np.full((n_words + 1, size, count), -np.inf)
+    found = rank_paths(work[2], square[0], totals, np.empty(totals.shape, np.int32), paths)
+    log_total = sweep(work[2], square[1], work, work[3], square[2])
+    shares = np.empty(found)
+    for path in range(found):
+        shares[path] = min(np.exp(totals[n_words, 0, path] - log_total), 1.0)
+        for at in range(n_words):
+            paths[path, at] = live[paths[path, at]]
+    return paths, shares
+
+
+@subkernel
+def _insert(best: Doubles, chosen: Ints, likely: float, frame: int, first: int, path: Ints) -> None:
+    """Into a sorted list, whose rows are a frame and then its tags."""
+    place = len(best) - 1
+    if likely > best[place]:
+        while place > 0 and best[place - 1] < likely:
+            best[place] = best[place - 1]
+            for at in range(chosen.shape[1]):
+                chosen[place, at] = chosen[place - 1, at]
+            place -= 1
+        best[place], chosen[place, 0] = likely, frame
+        for at in range(len(path)):
+            chosen[place, at + 1] = first + path[at]
+
+
+@subkernel
+def _write(row: Ints, tags: Ints, out: Ints, head: int) -> int:
+    out[head], out[head + 1], written, start = row[0], 0, head + 2, 0
+    for at in range(len(row) - 1):
+        tag = row[at + 1]
+        if tags[tag, OPENS]:
+            start = at
+        if tags[tag, CLOSES] and tags[tag, CONCEPT] >= 0:
+            out[written], out[written + 1], out[written + 2] = start, at + 1, tags[tag, CONCEPT]
+            out[head + 1] += 1
+            written += 3
+    return written

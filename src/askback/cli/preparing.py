@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from askback.cli.progress import note, progress_bar
 from askback.domain.domain import Domain
+from askback.domain.labelled import UNANNOTATED
 
 if TYPE_CHECKING:
     from askback.agent.trained import Trained
@@ -47,10 +48,18 @@ def open_agent(folder: Path | None, policy: str | None = None, now: str | None =
 
 
 def _train(domain: Domain, seed: int) -> "Trained":
+    from askback.domain.teaching import read_labelled
     from askback.learn.training import train
     from askback.numerics.kernel import is_compiled
 
+    for path in domain.understanding.data:  # A mistake in one should not wait for the policies.
+        read_labelled(domain, path, note=note)
     if not is_compiled():
         note("Compiling for this machine. That happens once, and takes under a minute.")
     with progress_bar() as report:
-        return train(domain, seed, report)
+        trained = train(domain, seed, report)
+    left = domain.output / UNANNOTATED
+    if left.is_file() and (count := left.read_bytes().count(b"\n")):
+        remedy = f"they are listed in {left}; give them acts or marks to use them"
+        note(f"Sentences whose SQL matched no reading were left out ({count:,}): {remedy}.")
+    return trained

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from askback.acts import Act, Acts, Hypothesis, Kind
 
 UNDATED = datetime(2027, 3, 10, 0, 0)  # The clock of an example that gives none: a day's start.
+UNANNOTATED = "unannotated.txt"  # Where training lists the examples that it could not use.
 SKIP = "skip"  # In `intents` and `entities`: leave it out.
 
 

@@ -86,7 +86,7 @@ class Interpreter:
             yield f"{next(iter(places.values()))}: {complaint} ({len(places):,}, such as {some})"
 
     def _note(self, complaint: str, text: str, where: str) -> None:
-        self._noted.setdefault(complaint, {}).setdefault(text, where)
+        self._noted.setdefault(complaint, {}).setdefault(text.lower(), where)
 
     def _local(self, now: datetime) -> datetime:
         return now.astimezone(self._domain.timezone).replace(tzinfo=None) if now.tzinfo else now

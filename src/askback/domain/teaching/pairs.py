@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from askback.domain.teaching.written import (
 from askback.errors import DataError, InputError
 
 MAX_HYPOTHESES = 200
+_STRAY_QUOTES = re.compile(r'(?<![^\t\n])"(?:[^"\t\n]|"")*+"[^\t\n]+')
 _STRUCTURED = ("hypotheses", "goal")  # JSON, even in a table's cell.
 
 
@@ -66,6 +68,8 @@ def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
     if first.lower().startswith("sep="):  # Excel's hint.
         text = text.replace(first, "", 1)
     separator = max(",\t;|", key=first.count)
+    if separator == "\t":  # Typed by hand, a cell may start with a quote that does not enclose it.
+        text = _STRAY_QUOTES.sub(lambda cell: '"{}"'.format(cell[0].replace('"', '""')), text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:

@@ -111,7 +111,12 @@ class FeedOracle:
             if (leaves := self._wall(leg.departs, leg.start).date()) == day
             or (leaves > day and leg.service_day == day)
         ]
-        direct = [[leg] for leg in outward if self._name(leg.end) in ends and not leg.loops]
+        reaching = [leg for leg in outward if self._name(leg.end) in ends and not leg.loops]
+        # A rider gets off the first time that the vehicle is there.
+        soonest = {
+            (leg.trip, leg.departs): leg for leg in sorted(reaching, key=lambda leg: -leg.arrives)
+        }
+        direct = [[leg] for leg in soonest.values()]
         found = list(filter(fits, direct))
         if not found:
             found = list(filter(fits, self._changing(outward, direct, starts, ends, day)))

@@ -28,7 +28,15 @@ slots:
 {extra}  origin:
     aliases: {aliases}
 """
-_CLASS = "  class:\n    values: {}\n    words: [class, fare class, fare type]\n"
+_EXTRAS = """\
+  class:
+    values: {}
+    words: [class, fare class, fare type]
+  protection:
+    values: [yes, no]
+    default: "no"
+    words: [trip protection, protection, insurance, travel insurance]
+"""
 
 
 class Journey(NamedTuple):
@@ -85,8 +93,8 @@ def rail_agent(
             csv.writer(file).writerows(rows)
     (folder / "booking.py").write_text("def book(effect):\n    return None\n")
     domain = _DOMAIN.format(
-        extra_slot=", class" if classes else "",
-        extra=_CLASS.format(json.dumps(classes)) if classes else "",
+        extra_slot=", class, protection" if classes else "",
+        extra=_EXTRAS.format(json.dumps(classes)) if classes else "",
         aliases=json.dumps({place: names for place, names in aliases.items() if place in places}),
     )
     (folder / "agent.yaml").write_text(domain)

@@ -21,6 +21,7 @@ _NAMES = {
     "depart": ("leaving_time", "departure_time", "journey_start_time"),
     "passengers": ("travelers", "group_size", "number_of_adults"),
     "class": ("fare_type", "class"),
+    "protection": ("trip_protection",),
 }
 SLOTS = {theirs: ours for ours, names in _NAMES.items() for theirs in names}
 _NICKNAMES = {

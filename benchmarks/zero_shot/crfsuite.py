@@ -48,7 +48,7 @@ def _features(sentences: Sentences, number: int) -> Iterator[list[str]]:
 class CrfsuiteTagger:
     def __init__(self, agent: Agent) -> None:
         _, corpus = generate(agent.domain, "en", agent.trained.seed)
-        trainer = pycrfsuite.Trainer("lbfgs", {"c2": 0.1, "max_iterations": 100}, verbose=False)
+        trainer = pycrfsuite.Trainer("l2sgd", {"c2": 0.1, "max_iterations": 10}, verbose=False)
         tags = iter(corpus.tags.tolist())
         for number in range(len(corpus.sentences.moods)):
             if units := list(_features(corpus.sentences, number)):

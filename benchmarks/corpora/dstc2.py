@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from askback import Agent, Hypothesis, Reply
-from askback.acts import Act, Acts, Item, Kind
+from askback import Agent, Hypothesis, Network, Reply
+from askback.acts import Act, Acts, Item, Kind, act, format_acts
 from benchmarks.corpora.replay import Corpus, Turn
 
 SPLITS = {"study": "train", "report": "dev"}
@@ -53,6 +53,23 @@ _ACTS = {
     "reqmore": Kind.MORE,
     "repeat": Kind.REPEAT,
 }
+# The caller's. The challenge's hello, ack and reqmore have no counterpart.
+CALLER_ACTS = {
+    "inform": Kind.INFORM,
+    "deny": Kind.DENY,
+    "confirm": Kind.CHECK,
+    "request": Kind.REQUEST,
+    "affirm": Kind.AFFIRM,
+    "negate": Kind.NEGATE,
+    "reqalts": Kind.NEXT,
+    "repeat": Kind.REPEAT,
+    "restart": Kind.RESTART,
+    "thankyou": Kind.THANK,
+    "bye": Kind.BYE,
+}
+THIS = "this"
+
+Triple = tuple[str, str, str]  # An item as the challenge has it: act, slot and value, or "".
 
 
 def read(path: Path) -> list[Any]:
@@ -90,8 +107,8 @@ def _turns(call: Any) -> Iterator[Turn]:
     for at, turn in enumerate(call["log"]["turns"]):
         label = call["label"]["turns"][at] if "label" in call else {}
         live, said = turn["input"]["live"], turn["output"]["dialog-acts"]
-        decoded = (act for hypothesis in live["slu-hyps"] for act in hypothesis["slu-hyp"])
-        mentioned |= any(slot in SLOTS for act in (*said, *decoded) for slot, _ in act["slots"])
+        decoded = (one for hypothesis in live["slu-hyps"] for one in hypothesis["slu-hyp"])
+        mentioned |= any(slot in SLOTS for one in (*said, *decoded) for slot, _ in one["slots"])
         heard = [Hypothesis(h["asr-hyp"], min(math.exp(h["score"]), 1.0)) for h in live["asr-hyps"]]
         goal, transcript = label.get("goal-labels", {}), label.get("transcription", "")
         yield Turn(agent_acts(said), heard, goal, mentioned, transcript)
@@ -99,12 +116,63 @@ def _turns(call: Any) -> Iterator[Turn]:
 
 def agent_acts(said: Any) -> Acts:
     items: dict[Kind, list[Item]] = {}
-    offers = any(act["act"] == "offer" for act in said)
-    for act in said:
-        if kind := _ACTS.get(act["act"]):
+    offers = any(one["act"] == "offer" for one in said)
+    for one in said:
+        if kind := _ACTS.get(one["act"]):
             items.setdefault(kind, [])
-            for slot, value in act["slots"]:
+            for slot, value in one["slots"]:
+                if slot == "count":  # How many venues match, which is no wish of the caller's.
+                    continue
                 item = Item(value) if slot == "slot" else Item(slot, str(value))
                 items.setdefault(Kind.OFFER if offers and slot in SLOTS else kind, []).append(item)
     bare = (Kind.ASK, Kind.MORE, Kind.REPEAT)
     return tuple(Act(kind, tuple(found)) for kind, found in items.items() if found or kind in bare)
+
+
+def subject(said: Any) -> str:
+    """What `this` stands for after the system's acts."""
+    asking = (one for one in said if one["act"] in ("request", "expl-conf", "select"))
+    slots = [value if slot == "slot" else slot for one in asking for slot, value in one["slots"]]
+    return str(slots[-1]) if slots else THIS
+
+
+def triples(acts: Any, this: str = THIS) -> set[Triple]:
+    return {
+        (one["act"], value, "")
+        if slot == "slot"
+        else (one["act"], {THIS: this}.get(slot, slot), value)
+        for one in acts
+        for slot, value in one["slots"] or [("", "")]
+    }
+
+
+def write_calls(calls: list[Any], path: Path) -> None:
+    """As a user's file of labelled calls, with each caller's together."""
+    with path.open("w", encoding="utf-8") as file:
+        for call in sorted(calls, key=lambda call: call["log"]["caller-id"]):
+            logged = zip(_turns(call), call["log"]["turns"], call["label"]["turns"], strict=True)
+            for turn, log, label in logged:
+                meant = triples(label["semantics"]["json"], subject(log["output"]["dialog-acts"]))
+                acts = [
+                    act(CALLER_ACTS[name], slot, value or None) if slot else Act(CALLER_ACTS[name])
+                    for name, slot, value in sorted(meant)
+                    if name in CALLER_ACTS and slot != THIS
+                ]
+                line = {
+                    "call": call["log"]["session-id"],
+                    "after": format_acts(turn.after),
+                    "hypotheses": [hypothesis._asdict() for hypothesis in turn.heard],
+                    "text": turn.transcript,
+                    "acts": format_acts(acts) or "null()",
+                    "goal": turn.goal,
+                }
+                print(json.dumps(line), file=file)
+
+
+def network(stretches: Any) -> Network:
+    return Network(
+        [
+            [(arc["word"], min(math.exp(arc["score"]), 1.0)) for arc in stretch["arcs"]]
+            for stretch in stretches
+        ]
+    )

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from askback import Agent, Hypothesis, Reply
+from askback import Agent, Hypothesis, Network, Reply, State
 from askback.acts import Acts
 
 
 class Turn(NamedTuple):
     after: Acts
-    heard: Sequence[Hypothesis]
+    heard: Sequence[Hypothesis] | Network
     goal: Mapping[str, str]
     scored: bool = True
     transcript: str = ""  # Where `heard` came from a recogniser.
@@ -30,6 +30,7 @@ class Outcome(NamedTuple):
     turn: Turn
     reply: Reply
     goal: dict[str, str]
+    state: State
 
 
 def replay(agent: Agent, corpus: Corpus) -> Iterator[Outcome]:
@@ -39,7 +40,7 @@ def replay(agent: Agent, corpus: Corpus) -> Iterator[Outcome]:
             state, reply = agent.respond(
                 state, turn.heard, now=corpus.now, typed=corpus.typed, after=turn.after
             )
-            yield Outcome(number, turn, reply, corpus.as_labelled(reply))
+            yield Outcome(number, turn, reply, corpus.as_labelled(reply), state)
             if reply.effect:
                 state, _ = agent.resolve(state, agent.run(reply.effect), now=corpus.now)
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from askback.acts import Hypothesis, Reading
+    from askback.acts import Hypothesis, Network, Reading
     from askback.agent.reply import Reply
     from askback.agent.state import State
     from askback.api import Agent
@@ -17,6 +17,7 @@ __all__ = [
     "Done",
     "Effect",
     "Hypothesis",
+    "Network",
     "Reading",
     "Rejected",
     "Reply",

@@ -1,7 +1,7 @@
 """The typed vocabulary that the stages exchange."""
 
 from askback.acts.act import DONTCARE, TASK, UNCAUGHT, Act, Acts, Item, Kind, act
-from askback.acts.heard import Hypothesis, Reading
+from askback.acts.heard import Hypothesis, Network, Reading
 from askback.acts.notation import format_acts, parse_acts
 from askback.acts.window import DAY, Window, format_clock
 
@@ -15,6 +15,7 @@ __all__ = [
     "Hypothesis",
     "Item",
     "Kind",
+    "Network",
     "Reading",
     "Window",
     "act",

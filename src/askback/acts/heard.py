@@ -1,5 +1,7 @@
 """What reaches the agent from a caller: scored words, or scored acts."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from askback.acts.act import Acts
@@ -10,6 +12,16 @@ class Hypothesis(NamedTuple):
 
     text: str
     confidence: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    """A word confusion network: for each stretch of speech, its rival words and their confidences.
+
+    The word "" means that nothing was said there.
+    """
+
+    bins: Sequence[Sequence[tuple[str, float]]]
 
 
 class Reading(NamedTuple):

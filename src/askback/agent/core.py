@@ -17,7 +17,9 @@ from askback.domain.effect import Effect, Outcome, Unknown
 from askback.errors import InputError, LanguageError
 from askback.generate.message import Generator, Message
 from askback.generate.templates import Templates
+from askback.track.records import Line
 from askback.understand.decoder import Context, Decoder
+from askback.understand.lists.decoder import ListDecoder
 from askback.understand.loading import load_decoder
 
 _MAX_READINGS = 24
@@ -35,6 +37,7 @@ class TrainedAgent:
             language: Templates(domain, language) for language in domain.languages
         }
         self.decoders: dict[str, Decoder] = {}
+        self._list_decoders: dict[str, ListDecoder | None] = {}
 
     def start(
         self, language: str | None = None, *, now: datetime | str | None = None
@@ -55,10 +58,11 @@ class TrainedAgent:
         after: Acts | str | None = None,
         language: str | None = None,
     ) -> tuple[State, Reply]:
-        """Answer one turn: a transcript, an N-best list, or scored acts. `""` is silence.
+        """Answer one turn: a transcript, an N-best list, a network, or scored acts.
 
-        `typed` says that no recogniser was involved. `after` replaces the agent's last acts as
-        the context. A turn after the end of a conversation begins a new one, unless it has `after`.
+        `""` is silence. `typed` says that no recogniser was involved. `after` replaces the agent's
+        last acts as the context. A turn after the end of a conversation begins a new one, unless
+        it has `after`.
         """
         if state.effect is not None:
             raise InputError("the last reply has an effect; pass its outcome to resolve() first")
@@ -74,7 +78,11 @@ class TrainedAgent:
         last_acts = state.acts if context is None else context
         if hypotheses:
             known = Context(moment, last_acts, belief.held(), belief.task, typed)
-            readings = self.decoder(language).read(hypotheses, known) or [_UNHEARD]
+            if line is Line.SCORED and (lists := self._list_decoder(language)):
+                chances = {name: dict(slot.values) for name, slot in belief.slots.items()}
+                readings = lists.read(hypotheses, known, chances)
+            else:
+                readings = self.decoder(language).read(hypotheses, known) or [_UNHEARD]
         likely = [
             r
             for r in as_values(self.domain, last_acts, readings)
@@ -118,6 +126,15 @@ class TrainedAgent:
             arrays = dict(self.trained.decoders[language])
             self.decoders[language] = load_decoder(self.domain, language, arrays)
         return self.decoders[language]
+
+    def _list_decoder(self, language: str) -> ListDecoder | None:
+        """Only an agent that was trained on recorded calls has one."""
+        if language not in self._list_decoders:
+            arrays, sentences = self.trained.decoders[language], self.decoder(language)
+            self._list_decoders[language] = ListDecoder.load(
+                self.domain, language, sentences, arrays
+            )
+        return self._list_decoders[language]
 
     def _say(self, decision: Decision) -> tuple[State, Reply]:
         message = decision.message

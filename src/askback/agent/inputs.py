@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from typing import Any, TypeAlias, TypeVar
 
-from askback.acts import Acts, Hypothesis, Reading, parse_acts
+from askback.acts import Acts, Hypothesis, Network, Reading, parse_acts
 from askback.errors import InputError
 from askback.track.error_model import assumed_confidence
 from askback.track.records import Line
+from askback.understand.lists.confusions import likeliest_sentences
 
 MAX_CHARACTERS = 2000  # In a transcript: about two minutes of speech.
 MAX_HYPOTHESES = 200
+MAX_BINS = 1000  # In a confusion network,
+MAX_RIVALS = 200  # and the words in one bin.
 _WORDS_A_MEANING = 4
 
 Heard: TypeAlias = (
-    str | Sequence[Hypothesis | Reading | dict[str, Any] | tuple[str, float | None] | str]
+    str | Network | Sequence[Hypothesis | Reading | dict[str, Any] | tuple[str, float | None] | str]
 )
 _Scored = TypeVar("_Scored", Hypothesis, Reading)
 
@@ -36,13 +39,36 @@ def as_acts(acts: Acts | str) -> Acts:
     return parse_acts(_text(acts, "acts")) if isinstance(acts, str) else tuple(acts)
 
 
+def as_network(bins: Sequence[Any]) -> Network:
+    """From the JSON form, or from pairs of a word and its confidence."""
+    if not isinstance(bins, list | tuple) or not all(isinstance(b, list | tuple) for b in bins):
+        raise InputError("a network is a list of bins, and each bin is a list of rival words")
+    if len(bins) > MAX_BINS:
+        raise InputError(f"a network has at most {MAX_BINS} bins, not {len(bins)}")
+    if (widest := max(map(len, bins), default=0)) > MAX_RIVALS:
+        raise InputError(f"a bin of a network has at most {MAX_RIVALS} words, not {widest}")
+    return Network([[_rival(entry) for entry in rivals] for rivals in bins])
+
+
+def _rival(entry: object) -> tuple[str, float]:
+    if isinstance(entry, dict) and entry.keys() == {"word", "confidence"}:
+        entry = entry["word"], entry["confidence"]
+    if isinstance(entry, tuple) and len(entry) == 2 and entry[1] is not None:
+        return _text(entry[0], "a word"), _confidence(entry[1]) or 0.0
+    raise InputError(f'expected "word" and "confidence" in a network, not {entry!r:.80}')
+
+
 def normalise(
     heard: Heard, typed: bool, doubt: float
 ) -> tuple[list[Hypothesis], list[Reading], Line]:
     """Hypotheses or readings, likeliest first and all with confidences; neither is silence."""
+    if isinstance(heard, Network):
+        heard = likeliest_sentences(as_network(heard.bins))
     entries = [Hypothesis(heard)] if isinstance(heard, str) else heard
     if not isinstance(entries, list | tuple):
-        raise InputError("a turn is text, a list of hypotheses, or a list of scored acts")
+        raise InputError(
+            "a turn is text, a list of hypotheses, a network, or a list of scored acts"
+        )
     if len(entries) > MAX_HYPOTHESES:
         raise InputError(f"a turn has at most {MAX_HYPOTHESES} hypotheses, not {len(entries)}")
     parsed = [_entry(entry) for entry in entries]

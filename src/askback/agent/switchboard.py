@@ -9,7 +9,7 @@ from typing import Any
 from askback.acts import Kind
 from askback.agent.core import TrainedAgent
 from askback.agent.explain import why
-from askback.agent.inputs import Heard
+from askback.agent.inputs import Heard, as_network
 from askback.agent.reply import Reply
 from askback.agent.state import State
 from askback.domain.effect import Effect, Outcome
@@ -18,7 +18,7 @@ from askback.errors import InputError
 MAX_CONVERSATIONS = 20_000  # Past this, the one idle longest is forgotten.
 MAX_REMEMBERED = 100  # Replies kept in a conversation for a repeated request_id.
 
-_INPUTS = {"text": str, "hypotheses": list, "acts": list | str}
+_INPUTS = {"text": str, "hypotheses": list, "network": list, "acts": list | str}
 _OPTIONS = {
     "conversation": str | int,
     "request_id": str | int,
@@ -95,6 +95,8 @@ class Switchboard:
         if "acts" in request:
             entries = heard if isinstance(heard, list) else [heard]
             heard = [{"acts": entry} if isinstance(entry, str) else entry for entry in entries]
+        elif "network" in request:
+            heard = as_network(heard)
         options = {key: request[key] for key in ("typed", "after", "language") if key in request}
         return take_turn(self._agent, state, heard, now, **options)
 
@@ -111,6 +113,6 @@ def _checked(line: object) -> dict[str, Any]:
             raise InputError(f"{key} must be {_JSON_NAMES.get(kinds[key], 'a string')}")
     if len(given := request.keys() & _INPUTS.keys()) > 1:
         raise InputError(
-            f"give one of text, hypotheses and acts, not {' and '.join(sorted(given))}"
+            f"give one of text, hypotheses, network and acts, not {' and '.join(sorted(given))}"
         )
     return request

@@ -110,6 +110,7 @@ def _recipe() -> str:
         "decide/*.py",
         "track/error_model.py",
         "understand/*.py",
+        "understand/*/*.py",
         "understand/*.toml",
         "language/*/phrases.toml",
     ):

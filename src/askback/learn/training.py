@@ -17,7 +17,7 @@ from askback.simulate.episodes import Simulator
 from askback.simulate.snapshot import Snapshot
 from askback.track.bayes import BayesTracker
 from askback.track.one_best import track_one_best
-from askback.understand.training import train_decoder
+from askback.understand.training import read_examples, train_decoder
 
 MAX_SEED = 2**32 - 1
 
@@ -37,12 +37,21 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
         Templates(domain, language)  # A wrong prompt should stop training before it starts.
     report("Sampling the data", 0.0)
     simulator = Simulator(Snapshot.of(domain, seed), domain.reward)
-    tracker = BayesTracker()
+    tracker, examples = BayesTracker(), read_examples(domain)
     with ThreadPoolExecutor(1) as beside:
         decoders = {
-            code: beside.submit(train_decoder, domain, code, seed) for code in domain.languages
+            code: beside.submit(train_decoder, domain, code, seed, examples)
+            for code in domain.languages
         }
         form = beside.submit(tune_rules, simulator, track_one_best, Varied(), seed)
+        arrays = None
+        if any(example.hypotheses or example.goal is not None for example in examples):
+            from askback.learn.recorded import learn_from_calls
+
+            report("Learning from recorded calls", 0.02)
+            sentences = {code: decoder.result() for code, decoder in decoders.items()}
+            arrays, model = learn_from_calls(domain, examples, sentences, seed)
+            tracker = BayesTracker(model)
         report("Tuning the rules on simulated calls", 0.05)
         rules = tune_rules(simulator, tracker, Varied(), seed)
         report("Learning when to ask back", 0.25)
@@ -56,7 +65,7 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
             "rules": rules.limits.view(np.float32),
             "form": form.result().limits.view(np.float32),
         }
-        arrays = {code: decoder.result() for code, decoder in decoders.items()}
+        arrays = arrays or {code: decoder.result() for code, decoder in decoders.items()}
     trained = Trained(fingerprint(domain), seed, arrays, policies)
     report("Trying a turn", 0.98)  # Compiles what only live turns use, so that no caller waits.
     agent = TrainedAgent(domain, trained)

@@ -23,7 +23,7 @@ from askback.track.evidence import (
     weigh,
 )
 from askback.track.intents import CORRECTS, INFORMS, NO, YES, contests, no_applies_to, stance_of
-from askback.track.records import CANDIDATES, NONE, Said, Voiced
+from askback.track.records import CANDIDATES, MISSED, NONE, Said, Voiced
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,9 @@ def _list_values(rivals: float, slots: Records, readings: Records, pinned: Ints)
         reading = readings[r]
         for i in range(reading.count if reading.confidence > 0 else 0):
             if reading.kind[i] <= Said.DENY:
-                s = reading.slot[i]
-                pinned[s] = admit(slots[s], reading.value[i], reading.confidence, rivals, pinned[s])
+                s, value = reading.slot[i], reading.value[i]
+                if value != MISSED:
+                    pinned[s] = admit(slots[s], value, reading.confidence, rivals, pinned[s])
                 pinned[s] |= 1 << CANDIDATES
 
 
@@ -86,9 +87,11 @@ def _update(
                 for k in range(CANDIDATES):
                     beliefs[r, s, k] = slots[s].prob[k]
                 beliefs[r, s, OTHER], beliefs[r, s, UNSAID] = slots[s].other, slots[s].unsaid
-        error = item_error(call, 1.0 - listed, readings[r].count)
+        error = item_error(model, call, 1.0 - listed, readings[r].count)
         fit = _hear_values(model, call, slots, readings[r], beliefs[r], error)
         fit *= _hear_verdict(model, call, slots, readings[r], beliefs[r], error)
+        if model.context != 1:
+            fit **= model.context
         readings[r].posterior = max(readings[r].confidence * fit, 1e-30)
         total += readings[r].posterior
     for r in range(count):
@@ -143,7 +146,7 @@ def _hear_verdict(
 ) -> float:
     """Apply a yes, a no, or the lack of an objection, to the values that the agent stated."""
     stance = stance_of(slots, reading)
-    flip = error / 4.0
+    flip = error / 4.0 + model.slip
     fit = 1.0
     if stance & NO:
         fit *= _hear_no(model, slots, beliefs, no_applies_to(call, slots, stance), flip, stance)

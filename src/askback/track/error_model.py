@@ -28,10 +28,10 @@ PARAMETERS = {
     # A caller who was not asked is not much likelier to repeat a value than to change it.
     "rivals_unasked": Parameter(2.0, 2.0, 1.0, 0.5, 10.0),
     # That a value which the caller gives replaces their goal, rather than restates it.
-    "change_if_asked": Parameter(0.15, 0.3, 0.9, 0.02, 0.95),
-    "change_if_unasked": Parameter(0.25, 0.5, 0.9, 0.02, 0.95),
-    "change_if_answered": Parameter(0.5, 0.75, 0.9, 0.1, 0.95),
-    "change_if_refused": Parameter(0.9, 0.9, 0.9, 0.2, 0.98),  # After "nothing matches".
+    "change_if_asked": Parameter(0.15, 0.3, 0.9, 0.02, 0.99),
+    "change_if_unasked": Parameter(0.25, 0.5, 0.9, 0.02, 0.99),
+    "change_if_answered": Parameter(0.5, 0.75, 0.9, 0.1, 0.99),
+    "change_if_refused": Parameter(0.9, 0.9, 0.9, 0.2, 0.99),  # After "nothing matches".
     # That a caller no longer wants a value that was right, given that they say no to it.
     "change_on_no": Parameter(0.1, 0.1, 0.1, 0.02, 0.5),
     # That a caller objects to a wrong value said in passing.
@@ -44,6 +44,12 @@ PARAMETERS = {
     "invited": Parameter(1.3, 1.0, 1.0, 0.3, 10.0),
     "unprompted": Parameter(0.45, 1.0, 1.0, 0.1, 5.0),
     "chatter": Parameter(0.5, 1.0, 1.0, 0.1, 3.0),  # The same, for a turn with no act in it.
+    # The weight of the belief in rescoring a list: less, if the decoder has already used it.
+    "context": Parameter(1.0, 1.0, 1.0, 0.0, 1.5),
+    # How often a listed reading is wrong, against the mass that its list lacks.
+    "distrust": Parameter(1.0, 1.0, 1.0, 0.02, 2.0),
+    # That a yes or a no is heard rightly and is still not what the caller wants.
+    "slip": Parameter(0.0, 0.0, 0.0, 0.0, 0.3),
 }
 MODEL = record(**dict.fromkeys(PARAMETERS, np.float32))
 
@@ -64,11 +70,12 @@ def assumed_confidence(rank: int, doubt: float) -> float:
 
 
 @subkernel
-def item_error(call: Record, missing: float, count: int) -> float:
+def item_error(model: Record, call: Record, missing: float, count: int) -> float:
     """That one of a reading's items is wrong, when the list lacks the truth with `missing`."""
     if call.line == Line.SCORED:
         missing += (1.0 - missing) * max(call.doubt, 0.0)
     # A wrong reading is mostly right: one item is off, and sometimes its neighbours.
+    missing = min(missing * model.distrust, max(missing, 0.99))
     return max(missing * (0.7 + 0.3 * count) / max(count, 1), LEAST_ERROR)
 
 

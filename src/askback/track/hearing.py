@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from askback.acts import DONTCARE, TASK, Act, Acts, Kind, Reading
+from askback.acts import DONTCARE, TASK, UNCAUGHT, Act, Acts, Kind, Reading
 from askback.domain.domain import Domain
 from askback.domain.model import SlotType
 from askback.errors import InputError
@@ -14,6 +14,7 @@ from askback.track.records import (
     FIRST,
     LAST,
     MAX_ITEMS,
+    MISSED,
     NEXT,
     NONE,
     PREVIOUS,
@@ -116,6 +117,10 @@ class Hearing:
                     raise InputError(f"no slot is called {slot!r}; use {', '.join(sheet.place)}")
                 if value is None and said is Said.INFORM:
                     raise InputError(f"{act.kind}({slot}) needs a value: {act.kind}({slot}=...)")
+                if value == UNCAUGHT:
+                    if act.kind is Kind.INFORM:
+                        yield said, sheet.place[slot], MISSED
+                    continue
                 value = value or sheet.held().get(slot, DONTCARE)
                 yield said, sheet.place[slot], sheet.number(self._canonical(slot, value) or value)
         elif act.kind not in _ASIDE:

@@ -3,7 +3,7 @@
 from askback.numerics.kernel import Record, Records, kernel, subkernel
 from askback.track.candidates import rank
 from askback.track.intents import CORRECTS, NO, YES, contests, no_applies_to, stance_of
-from askback.track.records import NONE, Said, Voiced
+from askback.track.records import MISSED, NONE, Said, Voiced
 
 
 @kernel
@@ -33,7 +33,9 @@ def _update(call: Record, slots: Records, reading: Record) -> None:
             _fill(call, slot, slot.stated if stated > 1 else NONE, min(slot.prob[0], 0.6))
     for i in range(reading.count):
         slot, value = slots[reading.slot[i]], reading.value[i]
-        if reading.kind[i] == Said.INFORM:
+        if reading.kind[i] == Said.INFORM and value == MISSED:
+            _fill(call, slot, NONE, 0.0)
+        elif reading.kind[i] == Said.INFORM:
             before = slot.prob[0] if slot.held == value else 0.0
             # The floor keeps a filled slot filled, however low its confidence.
             _fill(call, slot, value, max(1.0 - (1.0 - before) * (1.0 - reading.confidence), 0.35))

@@ -13,6 +13,7 @@ from askback.numerics.kernel import Record, record, subkernel
 CANDIDATES = 6  # Values kept for a slot; the rest share its `other` mass.
 MAX_ITEMS = 24  # In one reading.
 NONE = -1
+MISSED = -2  # The value of an INFORM item that was not caught. It is never a candidate.
 ANY = 0  # "Don't care".
 TASK_SLOT = 0
 

@@ -1,0 +1,1 @@
+"""Read all that a recogniser offers: N-best lists and word confusion networks."""

@@ -1,0 +1,107 @@
+"""The claims worth scoring in a turn, each described in terms that hold for any value."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from askback.acts import Acts, Item, Kind
+from askback.domain.domain import Domain
+from askback.numerics.kernel import Floats
+from askback.understand.lists.claims import Claim
+from askback.understand.lists.listener import Chances, Heard
+from askback.understand.lists.mishearings import Mishearings
+
+_GUESSES = 7  # Values put forward by their sound or by how they were misheard before.
+_FAINT = 0.12
+_IN_PLAY = 0.03
+_DOUBT = 0.004  # The sentence decoder is never trusted beyond this.
+_STANCES = {
+    Kind.REQUEST: 0,
+    Kind.CONFIRM: 1,
+    Kind.RECAP: 1,
+    Kind.SELECT: 1,
+    Kind.NOMATCH: 2,
+    Kind.RELAX: 2,
+    Kind.OFFER: 3,
+    Kind.IMPLICIT: 3,
+}
+_SILENT = (0.0,) * 4
+_UNPARSED = (0.0,) * 3
+
+ODDS = 0  # The column that has the sentence decoder's log odds, over ODDS_SCALE.
+ODDS_SCALE = 5.0
+HISTORY = slice(1, 4)
+WIDTH = 38
+
+
+class Candidates(NamedTuple):
+    claims: list[Claim]  # Those on one topic are together.
+    features: Floats  # (claims, WIDTH)
+
+
+def history(claim: Claim, chances: Chances) -> tuple[float, float, float]:
+    """The belief in the claim's value, its root, and the belief in the slot's best."""
+    if not (claim.value and (values := chances.get(claim.slot))):
+        return 0.0, 0.0, 0.0
+    chance = values.get(claim.value, 0.0)
+    return chance, math.sqrt(chance), max(values.values())
+
+
+class Proposer:
+    """`forms` are the claims that the calls taught; others are left to the sentence decoder."""
+
+    def __init__(self, domain: Domain, forms: Sequence[Claim]) -> None:
+        self._domain, self.forms = domain, {form: at for at, form in enumerate(forms)}
+        self._always = [form for form in forms if not form.is_named]
+
+    def propose(
+        self, heard: Heard, mishearings: Mishearings, after: Acts, chances: Chances
+    ) -> Candidates:
+        signs = np.hstack([heard.likeness, mishearings.recall(heard.phrases, len(heard.values))])
+        promise = signs[:, 2] + 0.2 * signs[:, 0] + signs[:, 4]
+        guesses = np.argsort(-promise, kind="stable")[:_GUESSES].tolist()
+        items = [heard.values[at] for at in guesses if promise[at] > _FAINT]
+        items += [Item(s, v) for s in chances for v, p in chances[s].items() if p > _IN_PLAY]
+        named = [Claim(Kind.INFORM, slot, value or "") for slot, value in items]
+        taught = [claim for claim in (*named, *heard.parsed) if claim.form in self.forms]
+        claims = sorted({*self._always, *taught})
+        stances: dict[Item, list[float]] = {}
+        for kind, stated in after:
+            for item in stated if kind in _STANCES else ():
+                for key in (item, Item(item.slot)):
+                    stances.setdefault(key, [0.0] * 4)[_STANCES[kind]] = 1.0
+        refused = float(any(kind is Kind.NOMATCH for kind, _ in after))
+        features = np.zeros((len(claims), WIDTH), np.float32)
+        rows, places, described = [], [], []
+        for row, claim in enumerate(claims):
+            parsed, item = heard.parsed.get(claim, _UNPARSED), Item(claim.slot, claim.value)
+            chance, rows_with = min(parsed[0], 1.0), 0.0
+            if is_named := claim.is_named:
+                rows.append(row)
+                places.append(heard.values.index(item))
+                rows_with = self._weight(claim)
+            odds = math.log((chance + _DOUBT) / (1 - chance + _DOUBT)) / ODDS_SCALE
+            about = stances.get(Item(claim.slot), _SILENT) if claim.value else _SILENT
+            described.append(
+                (
+                    *(odds, *history(claim, chances), *parsed, *about),
+                    *stances.get(item, _SILENT)[1:],
+                    *(is_named, rows_with, refused, *heard.clarity),
+                    min(len(claim.value), 16) / 16 * is_named,
+                )
+            )
+        features[:, :22] = described
+        if rows:
+            own = signs[places]
+            features[rows, 22:30] = own
+            # How far each falls short of the best of all the values.
+            features[rows, 30:] = signs.max(axis=0) - own
+        return Candidates(claims, features)
+
+    def _weight(self, claim: Claim) -> float:
+        """Callers rather ask for what the data has much of."""
+        slot = self._domain.slots.get(claim.slot)
+        entry = self._domain.catalog(slot.name).find(claim.value) if slot and slot.catalog else None
+        return min(math.log1p(entry.weight) / 3, 2.0) if entry else 0.0

@@ -78,7 +78,10 @@ def marked(example):
     ("name", "text"),
     [
         ("a.txt", "# Trips\n\nfrom [madrid](origin) to [ Seville]( destination )\n"),
-        ("a.csv", 'Acts;Text\n\n"inform(origin=madrid,destination=Seville)";from madrid\n'),
+        (
+            "a.csv",
+            'My calls, 2027\nActs;Text\n\n"inform(origin=madrid,destination=Seville)";from madrid\n',
+        ),
         ("a.tsv", f'text\tacts\n"from" madrid\t{TRIP}\n'),
         ("a.jsonl", json.dumps({"text": "x", "acts": [{"acts": TRIP, "confidence": 1}]})),
         ("a.conll", "-DOCSTART- O\n\nmadrid N S-origin\n# O\nSeville N I-destination\n"),

@@ -48,3 +48,14 @@ def test_columns_are_requests_and_inequalities_denials(restaurant):
 def test_broken_sql_names_its_line(restaurant):
     with pytest.raises(DataError, match=r"a\.txt:3: cannot read the SQL"):
         annotated(restaurant, "thai", "SELECT * FROM r WHERE food = 'thai")
+
+
+def test_words_that_keep_coming_with_a_value_stand_for_it(restaurant):
+    said = {"I want dumplings": "Chinese", "dumplings please": "Chinese", "I want borscht": "Thai"}
+    examples = [
+        Labelled(text, "en", sql=f"SELECT * FROM r WHERE food = '{food}'")
+        for text, food in said.items()
+    ]
+    accepted, left = bootstrap(restaurant.domain, examples, lambda _: restaurant.decoder("en"))
+    assert [format_acts(one.acts) for one in accepted] == ["inform(food=Chinese)"] * 2
+    assert left == examples[2:]

@@ -1,8 +1,10 @@
 """Annotate sentences from the queries that they stand for (Young 2002, section 4.1)."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import TypeVar
 
 from askback.acts import DONTCARE, TASK, Acts, Hypothesis, Kind, Window, format_clock
@@ -11,6 +13,7 @@ from askback.domain.labelled import Labelled
 from askback.domain.model import Role, SlotType
 from askback.domain.teaching.sql import Condition, Query, build_query, parse_query
 from askback.domain.teaching.written import located
+from askback.language.tokens import tokenize
 from askback.understand.decoder import Context, Decoder
 
 _Example = TypeVar("_Example")
@@ -18,6 +21,8 @@ _Pending = TypeVar("_Pending")
 _Model = TypeVar("_Model")
 
 _ROW_FIELDS = {"departs": Role.DEPART, "arrives": Role.ARRIVE}  # As a journey's row calls them.
+_LEAST_TIMES, _LEAST_SHARE = 2, 0.4  # Of a word's sentences, that ask for the value.
+_LONGEST_NAME = 3
 _SECONDS = re.compile(r"(?<=\d:\d\d):00$")
 
 
@@ -42,24 +47,66 @@ def grow(
     return [found[at] for at in sorted(found)], left
 
 
+class Paraphrases:
+    """Words that stand for a value, going by the queries they come with: "dumplings", Chinese."""
+
+    def __init__(self, paired: Iterable[tuple[Sequence[str], Query | None]]) -> None:
+        self._seen: Counter[str] = Counter()
+        self._with: Counter[tuple[str, Condition]] = Counter()
+        for words, query in paired:
+            self._seen.update(set(words))
+            self._with.update(product(set(words), wanted_values(query)))
+
+    def find(self, words: Sequence[str], wanted: Condition) -> tuple[int, int] | None:
+        """The start and end of the words that go with the value, if they stand together."""
+        places = [
+            at
+            for at, word in enumerate(words)
+            if self._with[word, wanted] >= max(_LEAST_TIMES, _LEAST_SHARE * self._seen[word])
+        ]
+        is_name = places and places[-1] - places[0] < _LONGEST_NAME
+        return (places[0], places[-1] + 1) if is_name else None
+
+
+def wanted_values(query: Query | None) -> list[Condition]:
+    rows = query.rows if query else ()
+    return sorted({one for option in rows for one in option if one.operator == "="})
+
+
 def bootstrap(
     domain: Domain, examples: Sequence[Labelled], train: Callable[[Sequence[Labelled]], Decoder]
 ) -> tuple[list[Labelled], list[Labelled]]:
     """Of the examples that have only `sql`: those that now have acts, and those left."""
     queries = _Queries(domain)
     pending = [(one, queries.reference(one)) for one in examples if one.acts is None and one.sql]
+    paraphrases = Paraphrases((_words(one.text), query) for one, query in pending)
+    choices = {name.casefold() for name, s in domain.slots.items() if s.type is SlotType.CHOICE}
+
+    def wordings(text: str, reference: Query) -> Iterator[str]:
+        """As it was said; then with a listed value in place of each paraphrase of one."""
+        yield text
+        words = _words(text)
+        for wanted in wanted_values(reference):
+            if wanted.column in choices and (span := paraphrases.find(words, wanted)):
+                words[slice(*span)] = [wanted.value]
+                yield " ".join(words)
 
     def annotate(decoder: Decoder, pair: tuple[Labelled, Query | None]) -> Labelled | None:
         example, reference = pair
         context = Context(example.now, example.after or (), typed=True)
-        for acts, _ in decoder.read([Hypothesis(example.text, 1.0)], context) if reference else ():
-            if queries.built_from(acts) == reference:
-                return replace(example, acts=acts)
+        for text in wordings(example.text, reference) if reference else ():
+            for acts, _ in decoder.read([Hypothesis(text, 1.0)], context):
+                if queries.built_from(acts) == reference:
+                    return replace(example, acts=acts)
         return None
 
     annotated = [one for one in examples if one.acts is not None]
     accepted, left = grow(annotated, pending, train, annotate)
     return accepted, [example for example, _ in left]
+
+
+def _words(text: str) -> list[str]:
+    return [token.word for token in tokenize(text)]
 
 
 class _Queries:

@@ -22,6 +22,10 @@ from askback.domain.teaching.written import (
 from askback.errors import DataError, InputError
 
 MAX_HYPOTHESES = 200
+_MOST_BEFORE_HEADER = 4000  # Characters.
+_HEADER = re.compile(
+    r'(?im)^(?=.*[,\t;|])(?:.*[,\t;|])?[ "]*+(?:text|hypotheses)[ "]*+(?:[,\t;|].*)?$'
+)
 _STRAY_QUOTES = re.compile(r'(?<![^\t\n])"(?:[^"\t\n]|"")*+"[^\t\n]+')
 _STRUCTURED = ("hypotheses", "goal")  # JSON, even in a table's cell.
 
@@ -41,10 +45,8 @@ def read_json_lines(path: Path) -> Iterator[Written]:
 
 def read_table(path: Path) -> Iterator[Written]:
     rows = _rows(path)
-    where, names = next(rows, (f"{path}:1", []))
+    where, names = next(rows)
     header = [name.lower() for name in names]
-    if "text" not in header and "hypotheses" not in header:
-        raise DataError(f"{where}: the first line names the columns: text, then acts or sql")
     if twice := [name for name in header if name and header.count(name) > 1]:
         raise DataError(f"{where}: two columns are called {twice[0]!r}; rename one")
     for where, cells in rows:
@@ -63,20 +65,21 @@ def read_table(path: Path) -> Iterator[Written]:
 
 
 def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """From the header on: any line above it is a title."""
     text = read_text(path)
-    first = text.lstrip().partition("\n")[0]
-    if first.lower().startswith("sep="):  # Excel's hint.
-        text = text.replace(first, "", 1)
-    separator = max(",\t;|", key=first.count)
+    if not (header := _HEADER.search(text, 0, _MOST_BEFORE_HEADER)):
+        raise DataError(f"{path}:1: the first line names the columns: text, then acts or sql")
+    skipped, text = text.count("\n", 0, header.start()), text[header.start() :]
+    separator = max(",\t;|", key=header[0].count)
     if separator == "\t":  # Typed by hand, a cell may start with a quote that does not enclose it.
         text = _STRAY_QUOTES.sub(lambda cell: '"{}"'.format(cell[0].replace('"', '""')), text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+    line = skipped + 1
     try:
         for row in reader:
             if any(cells := [cell.strip() for cell in row]):
                 yield f"{path}:{line}", cells
-            line = reader.line_num + 1
+            line = skipped + reader.line_num + 1
     except csv.Error:
         remedy = 'close it at the end of its cell, and write "" for a quote inside'
         raise DataError(f'{path}:{line}: a quote (") is out of place; {remedy}') from None

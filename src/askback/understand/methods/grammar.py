@@ -19,7 +19,8 @@ from askback.understand.methods.productions import Productions, Role, Rules
 
 MAX_WORDS = 60  # The chart's cost is cubic, so longer input is parsed in pieces.
 MAX_UNALIGNED = 8  # Values in one utterance. Each more doubles the work of aligning them.
-_ROUNDS = 4
+_ROUNDS = 3
+_CACHED = 4096  # Pairs of a state and a word.
 _FAINT = 0.01  # Expected counts below this are dropped.
 _SHAPES = 7  # Words 1 to this stand for unknown words.
 
@@ -86,7 +87,9 @@ class Grammar:
         whole, phrases = self._productions.whole, self._productions.phrases
         number, root = self._states.get(state, len(self._states)), len(phrases)
         chances = self._chances(number)
-        cells = self._cells(whole, self._bigrams(whole, number, self._encode(words)))
+        encoded = self._encode(words)
+        first = np.array([self._first(number, word) for word in encoded.tolist()]).T
+        cells = self._cells(whole, self._bigrams(whole, first, encoded))
         chart.inside(cells, whole.rules, chances, False)
         total = cells[root, 0, -1]
         cells[root:] = 0
@@ -104,12 +107,10 @@ class Grammar:
     def _encode(self, words: Sequence[str]) -> Numbers:
         return np.array([*(self._words.get(word) or _shape(word) for word in words), EDGE])
 
-    def _bigrams(self, rules: Rules, state: int, words: Numbers) -> Numbers:
+    def _bigrams(self, rules: Rules, first: Numbers, words: Numbers) -> Numbers:
         """(n_phrases, 3, n_words): a word's chance of being first, of being next, of being last."""
-        contexts, ngrams = self._contexts, self._ngrams
-        first = contexts.first(ngrams, rules.phrases, state, words)
         before, after = np.r_[EDGE, words[:-1], words], np.r_[words, np.full_like(words, EDGE)]
-        later = contexts.later(ngrams, rules.phrases, before, after)
+        later = self._contexts.later(self._ngrams, rules.phrases, before, after)
         return np.concatenate([first, later], axis=1).reshape(len(first), 3, -1)
 
     def _cells(self, rules: Rules, bigrams: Numbers) -> Numbers:
@@ -137,10 +138,20 @@ class Grammar:
             groups[tuple(sorted(utterance.concepts)), utterance.state].append(utterance)
         grammars = {bag: self._productions.yielding(bag) for bag in {bag for bag, _ in groups}}
         counted = _with_unknown(self._count(aligned), rare)
-        self._estimate(counted)
-        for _ in range(_ROUNDS if others else 0):
-            expected = [self._expect(grammars[bag], group) for (bag, _), group in groups.items()]
-            self._estimate(Counts.joined([counted, _with_unknown(Counts.joined(expected), rare)]))
+        # Each half is aligned by what the other taught; it would only repeat its own mistakes.
+        halves = [self._count([])] * 2
+        shapes = np.array([*range(1 + _SHAPES), *map(_shape, self._words)])
+        for half in (0, 1) * _ROUNDS if others else ():
+            self._estimate(counts := Counts.joined([counted, halves[1 - half]]))
+            read_as, seen = shapes.copy(), counts.words[:, 3].astype(np.intp)
+            read_as[seen] = seen
+            expected = [
+                self._expect(grammars[bag], share, read_as)
+                for at, ((bag, _), group) in enumerate(groups.items())
+                if (share := group[(at + half) % 2 :: 2])
+            ]
+            halves[half] = _with_unknown(Counts.joined([self._count([]), *expected]), rare)
+        self._estimate(Counts.joined([counted, *halves]))
 
     def _estimate(self, counts: Counts) -> None:
         self._adopt(self._contexts.fit(counts, len(self._words) + 1 + _SHAPES))
@@ -148,6 +159,10 @@ class Grammar:
     def _adopt(self, ngrams: Ngrams) -> None:
         self._ngrams, contexts = ngrams, self._contexts
         self._chances = lru_cache(None)(lambda state: contexts.chances(ngrams, state))
+        phrases = self._productions.whole.phrases
+        self._first = lru_cache(_CACHED)(
+            lambda state, word: contexts.first(ngrams, phrases, state, np.array([word]))[:, 0]
+        )
 
     def _count(self, utterances: Sequence[Utterance]) -> Counts:
         choices: dict[tuple[int, ...], float] = defaultdict(float)
@@ -166,12 +181,13 @@ class Grammar:
             np.array([(*key, count) for key, count in pairs.items()]).reshape(-1, 5),
         )
 
-    def _expect(self, rules: Rules, utterances: Sequence[Utterance]) -> Counts:
+    def _expect(self, rules: Rules, utterances: Sequence[Utterance], read_as: Numbers) -> Counts:
         """The expected counts of utterances that share their concepts and their state."""
         state, root = self._states[utterances[0].state], len(rules.phrases)
         chances = self._chances(state)[rules.origins]
         words = np.concatenate([self._encode(utterance.words) for utterance in utterances])
-        bigrams = self._bigrams(rules, state, words)
+        first = self._contexts.first(self._ngrams, rules.phrases, state, read_as[words])
+        bigrams = self._bigrams(rules, first, read_as[words])
         counts, uses, at = np.zeros_like(bigrams), np.zeros(len(chances)), 0
         for utterance in utterances:
             own = slice(at, at := at + len(utterance.words) + 1)
@@ -182,10 +198,10 @@ class Grammar:
                 uses += used / total * utterance.weight
                 spans = around[:root] * cells[:root] / total * utterance.weight
                 counts[:, :, own] = _bigram_counts(spans, self._contexts.roles[rules.phrases])
-        phrase, kind, at = np.nonzero(counts > _FAINT * min(u.weight for u in utterances))
-        before = np.choose(kind, [EDGE, words[at - 1], words[at]])
-        word = np.where(kind == 2, EDGE, words[at])
-        states, found = np.full(len(word), state), counts[phrase, kind, at]
+        phrase, kind, place = np.nonzero(counts > _FAINT * min(u.weight for u in utterances))
+        before = np.choose(kind, [EDGE, words[place - 1], words[place]])
+        word = np.where(kind == 2, EDGE, words[place])
+        states, found = np.full(len(word), state), counts[phrase, kind, place]
         return Counts(
             np.column_stack([rules.origins, np.full(len(uses), state), uses]),
             np.column_stack([rules.phrases[phrase], states, before, word, found]),

@@ -144,7 +144,7 @@ class Productions:
                     if self._reach[right].issuperset(rest):
                         pair = ((left, mine), (right, rest))
                         found.append((origin, (parent, *pair)))
-                        symbols += [symbol for symbol in pair if symbol not in seen]
+                        symbols += [symbol for symbol in dict.fromkeys(pair) if symbol not in seen]
                         seen.update(pair)
         phrases = [symbol for symbol in symbols if symbol[0] < root]
         numbers = {key: at for at, key in enumerate(dict.fromkeys(phrases + symbols))}

@@ -30,9 +30,10 @@ class DecisionTree:
     @classmethod
     def train(cls, utterances: Sequence[Utterance], seed: int) -> Self:
         table = tabulate(utterances, seed)
-        pull = _best_pull(table, seed)
+        pull, doubt = _calibrate(table, seed)
         tree = _grow(table, np.ones_like(table.spare), seed)
         shares = _smoothed(tree, pull)
+        shares = (1 - doubt) * shares + doubt * shares[0]
         best = np.argsort(-shares, axis=1, kind="stable")[:, :_KEPT]
         nodes = tree.tree_
         return cls(
@@ -80,10 +81,10 @@ def _smoothed(tree: Any, pull: float) -> Numbers:
     return np.asarray(shares)
 
 
-def _best_pull(table: Table, seed: int) -> float:
-    """That with the least squared error on spare rows, in a tree grown without them."""
+def _calibrate(table: Table, seed: int) -> tuple[float, float]:
+    """The pull, and the share of the root in every answer, that best fit rows it has not seen."""
     if not table.spare.any():
-        return _PULLS[0]
+        return _PULLS[0], 0.0
     tree = _grow(table, ~table.spare, seed)
     leaves = tree.apply(table.rows[table.spare])
     truth = np.searchsorted(tree.classes_, table.labels[table.spare])
@@ -93,4 +94,9 @@ def _best_pull(table: Table, seed: int) -> float:
         errors = (shares**2).sum(axis=1)[leaves] - 2 * shares[leaves, truth]
         return float(errors @ table.weights[table.spare])
 
-    return min(_PULLS, key=error)
+    pull = min(_PULLS, key=error)
+    shares, weights = _smoothed(tree, pull), table.weights[table.spare]
+    best = shares.argmax(axis=1)[leaves]
+    excess = weights @ (shares[leaves, best] - (best == truth))
+    room = weights @ (shares[leaves, best] - shares[0, best])
+    return pull, float(np.clip(excess / (room + 1), 0, 0.5))

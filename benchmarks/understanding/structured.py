@@ -76,7 +76,7 @@ def _turns(call: Any) -> Iterator[Utterance]:
     for turn, label in zip(call["log"]["turns"], call["label"]["turns"], strict=True):
         acts = {
             ".".join([act["act"], *(v if slot == "slot" else slot for slot, v in act["slots"])])
-            for act in label["semantics"]
+            for act in label["semantics"]["json"]
         }
         state = " ".join(sorted({act["act"] for act in turn["output"]["dialog-acts"]}))
         yield Utterance(tuple(label["transcription"].split()), state, acts=tuple(sorted(acts)))

@@ -14,6 +14,7 @@ from askback.numerics.ngram import NGram
 from askback.understand.methods import chart
 from askback.understand.methods.evidence import Numbers, numbered, packed, unpacked
 from askback.understand.methods.interface import Arrays, Concept, Filled, Parse, Utterance
+from askback.understand.methods.lexical_classes import is_class
 from askback.understand.methods.phrase_model import EDGE, Contexts, Counts, Ngrams
 from askback.understand.methods.productions import Productions, Role, Rules
 
@@ -184,7 +185,7 @@ class Grammar:
     def _expect(self, rules: Rules, utterances: Sequence[Utterance], read_as: Numbers) -> Counts:
         """The expected counts of utterances that share their concepts and their state."""
         state, root = self._states[utterances[0].state], len(rules.phrases)
-        chances = self._chances(state)[rules.origins]
+        chances, roles = self._chances(state)[rules.origins], self._contexts.roles[rules.phrases]
         words = np.concatenate([self._encode(utterance.words) for utterance in utterances])
         first = self._contexts.first(self._ngrams, rules.phrases, state, read_as[words])
         bigrams = self._bigrams(rules, first, read_as[words])
@@ -192,12 +193,15 @@ class Grammar:
         for utterance in utterances:
             own = slice(at, at := at + len(utterance.words) + 1)
             cells = self._cells(rules, bigrams[:, :, own])
+            classes = [*map(is_class, utterance.words)]
+            if sum(classes) >= len(utterance.concepts):  # Then each value is one of those words.
+                cells[np.flatnonzero(roles == Role.VALUE)] *= np.diag(classes, 1)
             chart.inside(cells, rules.rules, chances, False)
             if (total := cells[root, 0, -1]) > 0:
                 around, used = chart.outside(cells, rules.rules, chances, root)
                 uses += used / total * utterance.weight
                 spans = around[:root] * cells[:root] / total * utterance.weight
-                counts[:, :, own] = _bigram_counts(spans, self._contexts.roles[rules.phrases])
+                counts[:, :, own] = _bigram_counts(spans, roles)
         phrase, kind, place = np.nonzero(counts > _FAINT * min(u.weight for u in utterances))
         before = np.choose(kind, [EDGE, words[place - 1], words[place]])
         word = np.where(kind == 2, EDGE, words[place])

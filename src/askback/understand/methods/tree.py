@@ -16,6 +16,7 @@ from askback.understand.methods.evidence import (
 )
 from askback.understand.methods.interface import Arrays, Utterance
 
+_LEAVES = 1000
 _KEPT = 16  # Sets of acts at a leaf.
 _PULLS = (1.0, 0.03, 0.1, 0.3, 3.0, 10.0)  # How many examples a node's parent counts for.
 
@@ -64,7 +65,7 @@ class DecisionTree:
 def _grow(table: Table, chosen: Numbers, seed: int) -> Any:
     from sklearn.tree import DecisionTreeClassifier
 
-    tree = DecisionTreeClassifier(random_state=seed % 2**32)
+    tree = DecisionTreeClassifier(max_leaf_nodes=_LEAVES, random_state=seed % 2**32)
     return tree.fit(table.rows[chosen], table.labels[chosen], table.weights[chosen])
 
 

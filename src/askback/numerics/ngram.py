@@ -65,8 +65,11 @@ class NGram(NamedTuple):
             counts = np.bincount(merged, counts, len(events))
             places, symbols = np.divmod(events, size)
             sightings = np.minimum(counts, counts**discount)
-            totals = np.bincount(places, counts, len(contexts) + 1) + strength
-            given_up = discount * np.bincount(places, sightings, len(totals)) + strength
+            totals = np.bincount(places, counts, len(contexts) + 1)
+            # A context seen a hundredth of a time has a hundredth of the say of one seen once.
+            added = strength + np.maximum(1 - totals, 0) * (discount > 0)
+            given_up = discount * np.bincount(places, sightings, len(totals)) + added
+            totals = totals + added
             backoffs = np.divide(given_up, totals, out=np.ones(len(totals)), where=totals > 0)
             shares = np.append((counts - discount * sightings) / totals[places], 0.0)
             levels.append(

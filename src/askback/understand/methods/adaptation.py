@@ -4,7 +4,7 @@ Each distribution P of a family becomes P Q, where one stochastic matrix Q serve
 and is chosen to make the new utterances likely. Words have one Q, and next labels another.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -22,15 +22,17 @@ from askback.understand.methods.vector_state import VectorState
 ADAPTABLE = (TopDown, VectorState)
 Model = TypeVar("Model", bound=GenerativeModel)
 
-_SHARE = 0.5
 _PASSES = 3
-_UPDATES = 10
+_UPDATES = 30
 _OWN_ROWS = 500  # The commonest words have a row of Q each, and the others share one.
 _BATCH = 256  # Utterances decoded at once.
 
 
-def adapt(model: Model, utterances: Sequence[Utterance]) -> Model:
-    """A new model, from the utterances' words and states. It replaces any earlier adaptation."""
+def adapt(model: Model, utterances: Sequence[Utterance], share: float = 0.1) -> Model:
+    """A new model, from the utterances' words and states. It replaces any earlier adaptation.
+
+    `share` weighs Q against the identity. More helps a distant domain, but harms a near one.
+    """
     source = replace(model, transforms=None)
     said = sorted({word for one in utterances for word in one.words})
     if not said:
@@ -39,13 +41,13 @@ def adapt(model: Model, utterances: Sequence[Utterance]) -> Model:
     unigrams = source.lexicon.unigrams()
     unigrams = unigrams[:, np.argsort(-unigrams.sum(axis=0), kind="stable")]
     unigrams = np.column_stack([unigrams[:, :_OWN_ROWS], unigrams[:, _OWN_ROWS:].sum(axis=1)])
-    adapted = source
+    adapted, kept = source, (1 - share) * _split(source, utterances, said)
     for _ in range(_PASSES):
         emitted, moved, moves = _counts(source, adapted, utterances, words)
         emissions = unigrams @ markov_transform(unigrams, emitted.T, _UPDATES)
-        emissions = np.vstack([emissions.T, np.zeros(len(emissions))])
+        emissions = np.vstack([share * emissions.T, np.zeros(len(emissions))])
         labels = markov_transform(moves, moved, _UPDATES, np.eye(len(unigrams)))
-        adapted = replace(source, transforms=Transforms(_SHARE, words, emissions, labels))
+        adapted = replace(source, transforms=Transforms(share, words, kept, emissions, labels))
     return adapted
 
 
@@ -67,6 +69,14 @@ def markov_transform(
         totals = flows.sum(axis=1, keepdims=True)
         np.divide(flows, totals, out=transform, where=totals > 0)
     return transform
+
+
+def _split(source: GenerativeModel, utterances: Sequence[Utterance], said: list[str]) -> Reals:
+    """Each word's part of the source's symbol for it: all, unless it is one of the unknown."""
+    counts = Counter(word for one in utterances for word in one.words)
+    symbols = source.vocabulary.tokens([said]).words[:-1]
+    times = np.array([counts[word] for word in said])
+    return np.append(times / np.bincount(symbols, times)[symbols], 1.0)
 
 
 def _counts(

@@ -17,7 +17,7 @@ from askback.understand.methods.lexicon import Lexicon, Smoothing
 from askback.understand.methods.markov import Aligned, GenerativeModel, MarkovModel, Transforms
 from askback.understand.methods.vocabulary import with_unknowns
 
-_SMOOTHING = Smoothing()
+_SMOOTHING, _LIGHT_SMOOTHING = Smoothing(), Smoothing(0.3, 1)
 _ABSENT = -1  # In a history: further back than training saw it go.
 _CACHED_WORDS = 256
 
@@ -91,7 +91,7 @@ class BottomUp(MarkovModel):
         *,
         concept_order: int = 2,
         reach: Reach = Reach.ALL,
-        smoothing: Smoothing = _SMOOTHING,
+        smoothing: Smoothing = _LIGHT_SMOOTHING,
     ) -> Self:
         data = Aligned.of(utterances, {}, 1, reach)
         vocabulary, labelling, tokens, labels, states, counts = data

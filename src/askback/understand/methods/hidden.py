@@ -16,14 +16,17 @@ from askback.numerics.sparse_trellis import Graph, Trellis, expected
 from askback.understand.methods.annotation_graph import allowed
 from askback.understand.methods.interface import Concept, Utterance
 from askback.understand.methods.labelling import DUMMY, EDGE, FIRST, LEAD, N_ROLES, REST, Labelling
-from askback.understand.methods.lexical_classes import Members
+from askback.understand.methods.lexical_classes import Members, longest
 from askback.understand.methods.lexicon import Lexicon, Smoothing, permitted
-from askback.understand.methods.vector_state import SMOOTHING, Stacks, Steps, VectorState
+from askback.understand.methods.vector_state import SMOOTHING, Stacks, Steps, VectorState, kinds
 from askback.understand.methods.vocabulary import UNKNOWN_CLASS, Vocabulary
 
 Model = TypeVar("Model", bound=VectorState)
 
-GAMMAS = (0.0, 0.5, 0.9, 1.0, 1.0)
+GAMMAS = (0.5, 0.9, *[1.0] * 8)
+LOOSE_GAMMAS = (0.05, 0.1, 0.2, 0.4)  # At 1, nothing would be left of the annotations.
+# Heavy, or each sentence's rare words would vouch for whatever alignment it had first.
+EARLY = Smoothing(0.7, 100)
 _UNLISTED = 1e-6  # The odds on a word of a value that is outside its class.
 _PASSED_OVER = 0.05  # The odds on a member's word that is outside every value.
 _NEGLIGIBLE = 1e-4  # Of an average utterance's weight: smaller counts only slow the M step.
@@ -39,21 +42,21 @@ class HiddenVectorState(VectorState):
         classes: Members | None = None,
         word_order: int = 2,
         smoothing: Smoothing = SMOOTHING,
-        gammas: Sequence[float] = GAMMAS,
+        gammas: Sequence[float] | None = None,
         is_strict: bool = True,
     ) -> Self:
-        """Each gamma is an iteration, and the weight in it of the last model (eq. 39).
+        """The first iteration has only the annotation's prior, and each gamma is one more.
 
-        The rest goes to the annotation's prior. If strict, no path may leave the annotation.
+        Gamma is the last model's weight against that prior (eq. 39).
+        If strict, no path may leave the annotation.
         """
         training = Training(utterances, classes or {}, word_order, is_strict)
-        model = None
-        for gamma in gammas:
-            counts = training.expect(model, gamma)
-            model = training.maximise(cls, counts, smoothing)
-        if model is None:
-            raise ValueError("there must be at least one gamma")
-        return model
+        counts = training.expect(None, 0.0)
+        if is_strict:
+            training.prune(counts)
+        for gamma in gammas or (GAMMAS if is_strict else LOOSE_GAMMAS):
+            counts = training.expect(training.maximise(cls, counts, EARLY), gamma)
+        return training.maximise(cls, counts, smoothing)
 
 
 class Counts(NamedTuple):
@@ -87,6 +90,7 @@ class Training:
         self.vocabulary, tokens = Vocabulary.gather(utterances, classes, word_order)
         self.labelling = Labelling(concept for one in utterances for concept in one.concepts)
         self._stacks, self._is_strict = Stacks(self.labelling), is_strict
+        self._kinds = kinds(self.labelling, self.vocabulary.classes)
         self._floor = _NEGLIGIBLE * float(np.mean([one.weight for one in utterances]))
         self._shapes, self._types = tokens.shapes, np.zeros(len(tokens.words), np.int64)
         for column in (tokens.words, tokens.marks, tokens.last_marks, *tokens.history.T):
@@ -108,6 +112,11 @@ class Training:
         size = self.labelling.size
         self.tokens, self.labels = tokens.take(examples[emissions // size]), emissions % size
         self.steps = Steps(steps // size**2, steps // size % size, steps % size)
+        self._scored = np.arange(len(self.labels))
+
+    def prune(self, counts: Counts) -> None:
+        """Stop scoring the events that the constraints and classes have all but ruled out."""
+        self._scored = np.flatnonzero(counts.emissions > self._floor)
 
     def expect(self, model: VectorState | None, gamma: float) -> Counts:
         """Eq. 30-37, under the mixture of eq. 39. With no model yet, the prior has all the say."""
@@ -115,7 +124,8 @@ class Training:
         emissions = np.full(len(self.labels), (1 - gamma) / self.vocabulary.n_words)
         steps = np.zeros(len(self.steps.states))
         if model:
-            emissions += gamma * model.lexicon.probability(self.tokens, self.labels)
+            events = self.tokens.take(self._scored), self.labels[self._scored]
+            emissions[self._scored] += gamma * model.lexicon.probability(*events)
             steps += gamma * self._stacks.probability(model.pops, model.pushes, self.steps)
         total, emitted, stepped = 0.0, np.zeros(len(emissions)), np.zeros(len(steps))
         for batch in self._batches:
@@ -132,8 +142,7 @@ class Training:
         """Eq. 27-29: exactly those, if there is no smoothing."""
         seen = np.flatnonzero(counts.emissions > (self._floor if any(smoothing) else 0))
         tokens, labels, emitted = self.tokens.take(seen), self.labels[seen], counts.emissions[seen]
-        kinds = self._stacks.kinds
-        lexicon = Lexicon.fit(self.vocabulary, kinds, tokens, labels, emitted, smoothing)
+        lexicon = Lexicon.fit(self.vocabulary, self._kinds, tokens, labels, emitted, smoothing)
         shapes = permitted(self.labelling, tokens.shapes, labels, emitted)
         semantic = self._stacks.fit(self.steps, counts.steps, smoothing)
         return kind(self.vocabulary, self.labelling, shapes, lexicon, None, *semantic)
@@ -192,11 +201,11 @@ class Training:
         lengths = np.array([len(words) + 1 for words, _ in sentences])
         starts = lengths.cumsum() - lengths
         for offset, (words, concepts) in zip(starts.tolist(), sentences, strict=True):
-            for start, end, slots in self.vocabulary.classes.find(words):
-                for place, concept in enumerate(concepts):
-                    if concept[-1] in slots:
-                        begins[offset + start, place] = True
-                        continues[offset + start + 1 : offset + end, place] = True
+            matches = self.vocabulary.classes.find(words)
+            for place, concept in enumerate(concepts if matches else ()):
+                for start, end, _ in longest(one for one in matches if concept[-1] in one.slots):
+                    begins[offset + start, place] = True
+                    continues[offset + start + 1 : offset + end, place] = True
         is_free = ~np.repeat(np.logical_or.reduceat(begins, starts), lengths, axis=0)
         odds = np.ones((len(shapes), LEAD + N_ROLES * n_concepts))
         odds[(begins | continues).any(axis=1)] = _PASSED_OVER

@@ -90,12 +90,6 @@ class Labelling:
         legal |= anywhere[pairs]
         return legal
 
-    def by_part(self, part: slice) -> Longs:
-        """A number for each label, shared by those whose concepts agree in this part."""
-        parts = sorted({concept[part] for concept in self.concepts})
-        numbers = [parts.index(concept[part]) for concept in self.concepts]
-        return np.array([*numbers, -1])[self.owners]
-
 
 def pack(value: object) -> NDArray[np.uint8]:
     """Names and settings as an array: one long word would widen every row of a text array."""

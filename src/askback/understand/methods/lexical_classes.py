@@ -41,11 +41,20 @@ class LexicalClasses:
         return matches
 
 
+def longest(matches: Iterable[Match]) -> list[Match]:
+    """Where members overlap the longer wins, or else the earlier."""
+    kept, taken = [], set[int]()
+    for match in sorted(matches, key=lambda match: match.start - match.end):
+        if taken.isdisjoint(places := range(match.start, match.end)):
+            taken.update(places)
+            kept.append(match)
+    return kept
+
+
 def marks(matches: Iterable[Match], n_words: int) -> list[str]:
-    """For each word, its place in a member and that member's classes. Longer members win."""
+    """For each word, its place in a member and that member's classes."""
     marked = [""] * n_words
-    for start, end, slots in sorted(matches, key=lambda match: match.start - match.end):
-        if not any(marked[start:end]):
-            places = "B" + "I" * (end - start - 2) + "E" if end - start > 1 else "S"
-            marked[start:end] = [" ".join((place, *slots)) for place in places]
+    for start, end, slots in longest(matches):
+        places = "B" + "I" * (end - start - 2) + "E" if end - start > 1 else "S"
+        marked[start:end] = [" ".join((place, *slots)) for place in places]
     return marked

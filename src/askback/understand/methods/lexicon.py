@@ -15,7 +15,7 @@ _STRAY = 1e-3  # A share of the counts that is only what EM has not quite driven
 
 class Smoothing(NamedTuple):
     discount: float = 0.7
-    strength: float = 0.0
+    strength: float = 10.0
 
 
 class Lexicon(NamedTuple):

@@ -18,6 +18,8 @@ from askback.understand.methods.lexical_classes import Members
 from askback.understand.methods.lexicon import Lexicon, permitted
 from askback.understand.methods.vocabulary import Tokens, Vocabulary
 
+_CACHED_ROWS = 4096
+
 
 class Aligned(NamedTuple):
     """A training set as columns, with an entry for each word and each sentence's edge."""
@@ -85,10 +87,11 @@ class MarkovModel(ABC):
 
 
 class Transforms(NamedTuple):
-    """What adaptation learned. Each is mixed with the identity, which keeps `1 - share`."""
+    """What adaptation learned. Each transform is mixed with the identity."""
 
-    share: float
+    share: float  # Of the labels' transform.
     words: dict[str, int]  # The rows of `emissions`. Other words take the last, of zeros.
+    kept: Reals  # (n_words + 1,): of a word's old probability. New words split the unknown's.
     emissions: Reals  # (n_words + 1, n_labels): each label's unigrams, transformed.
     labels: Reals  # (n_labels, n_labels)
 
@@ -97,10 +100,10 @@ class Transforms(NamedTuple):
         if "adapted" not in arrays:
             return None
         share, words = unpack(arrays["adapted"])
-        return cls(share, words, arrays["adapted_emissions"], arrays["adapted_labels"])
+        return cls(share, words, *(arrays[f"adapted_{name}"] for name in cls._fields[2:]))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        tables = {"adapted_emissions": self.emissions, "adapted_labels": self.labels}
+        tables = {f"adapted_{name}": getattr(self, name) for name in self._fields[2:]}
         return {"adapted": pack([self.share, self.words]), **tables}
 
 
@@ -111,6 +114,7 @@ class GenerativeModel(MarkovModel):
     lexicon: Lexicon
     transforms: Transforms | None
     _moves: dict[int, Reals] = field(default_factory=dict, init=False)
+    _rows: dict[tuple[int, ...], Reals] = field(default_factory=dict, init=False)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         adapted = self.transforms.arrays() if self.transforms else {}
@@ -135,11 +139,23 @@ class GenerativeModel(MarkovModel):
 
     def emissions(self, sentences: Sequence[Sequence[str]]) -> Reals:
         tokens = self.vocabulary.tokens(sentences)
-        labels = np.arange(self.labelling.size)
-        emissions = self.lexicon.probability(tokens.take(np.s_[:, None]), labels)
+        emissions = self._word_rows(tokens)
         if self.transforms:
-            share, known, adapted, _ = self.transforms
+            _, known, kept, adapted, _ = self.transforms
             rows = [known.get(word, -1) for words in sentences for word in (*words, "")]
-            emissions += share * (adapted[rows] - emissions)
+            emissions = kept[rows, None] * emissions + adapted[rows]
         emissions *= self.permitted[tokens.shapes]
         return emissions
+
+    def _word_rows(self, tokens: Tokens) -> Reals:
+        """Each token's probability under every label. Callers repeat themselves, so keep it."""
+        keys = list(map(tuple, np.column_stack(tokens).tolist()))
+        rows = [self._rows.get(key) for key in keys]
+        if new := [at for at, row in enumerate(rows) if row is None]:
+            if len(self._rows) > _CACHED_ROWS:
+                self._rows.clear()
+            labels = np.arange(self.labelling.size)
+            found = self.lexicon.probability(tokens.take(np.c_[new]), labels)
+            for at, row in zip(new, found, strict=True):
+                rows[at] = self._rows[keys[at]] = row
+        return np.array(rows)

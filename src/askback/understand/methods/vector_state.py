@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from askback.numerics.ngram import Longs, NGram, Reals, histories
 from askback.understand.methods.interface import Arrays, Utterance
-from askback.understand.methods.labelling import EDGE, TAIL, Labelling, Reach
-from askback.understand.methods.lexical_classes import Members
+from askback.understand.methods.labelling import CUE, EDGE, FIRST, REST, TAIL, Labelling, Reach
+from askback.understand.methods.lexical_classes import LexicalClasses, Members
 from askback.understand.methods.lexicon import Lexicon, Smoothing
 from askback.understand.methods.markov import Aligned, GenerativeModel, Transforms
 
@@ -49,10 +49,6 @@ class Stacks:
             self._names[label, : len(stack)] = stack
             for height in range(len(stack)):
                 self._below[label, height] = bases.setdefault(stack[:height], len(bases))
-        # Values are shared by slots of one name, and other words by the concept that dominates.
-        inner, outer = labelling.by_part(slice(-1, None)), labelling.by_part(slice(-1))
-        shared = np.where(labelling.in_value, inner, outer)
-        self.kinds = np.array([labelling.in_value, shared, np.arange(labelling.size)])
 
     def fit(self, steps: Steps, counts: Reals, smoothing: Smoothing) -> tuple[NGram, NGram]:
         pops = NGram.fit(*self._pops(steps), counts, self.depth + 1, *smoothing)
@@ -87,6 +83,25 @@ class Stacks:
         return places, context, self._names[targets, height]
 
 
+def kinds(labelling: Labelling, classes: LexicalClasses) -> Longs:
+    """The groups of stacks that pool their words, for the lexicon.
+
+    Values go by their class, so that origins and destinations are all places. Cues go by the slot,
+    and other words by the concepts above it.
+    """
+    lists = list(classes.members.values())
+    class_of = {slot: lists.index(listed) for slot, listed in classes.members.items() if listed}
+    rows = []
+    for owner, role in zip(labelling.owners, labelling.roles.tolist(), strict=True):
+        *above, slot = labelling.concepts[owner] if owner >= 0 else ("",)
+        if role in (FIRST, REST):
+            rows.append((True, class_of.get(slot, slot), (role, *above)))
+        else:
+            rows.append((False, slot if role == CUE else tuple(above), (role, *above, slot)))
+    numbers: dict[object, int] = {}
+    return np.array([[numbers.setdefault(kind, len(numbers)) for kind in row] for row in rows]).T
+
+
 @dataclass(frozen=True, eq=False)
 class VectorState(GenerativeModel):
     """Eq. 21-24, estimated by counting."""
@@ -106,10 +121,10 @@ class VectorState(GenerativeModel):
     ) -> Self:
         data = Aligned.of(utterances, classes or {}, word_order, Reach.ALL)
         vocabulary, labelling, tokens, labels, states, counts = data
-        stacks = Stacks(labelling)
-        lexicon = Lexicon.fit(vocabulary, stacks.kinds, tokens, labels, counts, smoothing)
+        groups = kinds(labelling, vocabulary.classes)
+        lexicon = Lexicon.fit(vocabulary, groups, tokens, labels, counts, smoothing)
         steps = Steps(states, histories(labels, 1, EDGE)[0], labels)
-        semantic = stacks.fit(steps, counts, smoothing)
+        semantic = Stacks(labelling).fit(steps, counts, smoothing)
         return cls(vocabulary, labelling, data.permitted(), lexicon, None, *semantic)
 
     @classmethod

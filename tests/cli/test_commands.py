@@ -158,3 +158,23 @@ def test_one_core_trains_the_same_agent(books, copy):
     ):
         assert one.files == other.files
         assert all(np.array_equal(one[name], other[name]) for name in one.files)
+
+
+def test_training_from_sql_and_scoring_the_decoder(copy):
+    (copy / "taught.txt").write_text(
+        "some [poetry](genre)\n"
+        "a crime book | sql: SELECT * FROM books WHERE genre = 'crime'\n"
+        "how many are there | sql: SELECT count(*) FROM books\n"
+    )
+    with (copy / "agent.yaml").open("a") as file:
+        file.write("\nunderstanding: {data: taught.txt}\n")
+    run = askback("evaluate", copy, "--understanding", copy / "taught.txt", "--json")
+    assert json.loads(run.stdout)["overall"]["f1"] == 1
+    assert f"(1): they are listed in {copy / '.askback' / 'unannotated.txt'}" in run.stderr
+    assert "was trained on" in run.stderr
+    (copy / "other.txt").write_text("some [poetry](genre)\ngoodbye | affirm()\n")
+    report = askback("evaluate", copy, "--understanding", copy / "other.txt").stdout
+    assert "50.0% of 2 sentences" in report
+    assert "other.txt:2: goodbye\n  expected affirm()\n  found    bye()" in report
+    missing = askback("evaluate", copy, "--understanding", copy / "absent.txt")
+    assert (missing.returncode, "cannot read" in missing.stderr) == (2, True)

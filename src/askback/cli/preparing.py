@@ -54,11 +54,13 @@ def _train(domain: Domain, seed: int) -> "Trained":
 
     for path in domain.understanding.data:  # A mistake in one should not wait for the policies.
         read_labelled(domain, path, note=note)
+    left = domain.output / UNANNOTATED
+    if left.is_file():  # This training may have no list to put in its place.
+        left.unlink()
     if not is_compiled():
         note("Compiling for this machine. That happens once, and takes under a minute.")
     with progress_bar() as report:
         trained = train(domain, seed, report)
-    left = domain.output / UNANNOTATED
     if left.is_file() and (count := left.read_bytes().count(b"\n")):
         remedy = f"they are listed in {left}; give them acts or marks to use them"
         note(f"Sentences whose SQL matched no reading were left out ({count:,}): {remedy}.")

@@ -44,6 +44,7 @@ def sweep(
     """Forward-backward for kernels: fills `states`, adds to `counts`, returns the log total.
 
     `links` is the exponential of the moves, and `work` is (2, at least n_steps, n_states).
+    Given empty `states`, it finds only the total.
     """
     n_steps, n_states = scores.shape
     reaching, forward = work[0], work[1]
@@ -69,8 +70,12 @@ def sweep(
                 mass += forward[step, state]
         for state in range(n_states):
             forward[step, state] /= mass
-            states[step, state] = forward[step, state] if step == n_steps - 1 else 0.0
         log_total += peak + np.log(mass)
+    if len(states) == 0:
+        return log_total
+    for step in range(n_steps):
+        for state in range(n_states):
+            states[step, state] = forward[step, state] if step == n_steps - 1 else 0.0
     # Each state's posterior is handed back to its sources in the shares in which it came.
     for step in range(n_steps - 1, 0, -1):
         for state in range(n_states):

@@ -34,12 +34,12 @@ class PackedWeights(NamedTuple):
         """Plain weights and features that score the same: one row, the sum, for each step."""
         sums = np.zeros((len(features), self.codes.shape[1]), np.float32)
         rows = np.empty((len(features), 1), np.int32)
-        sum_steps(self.codes, self.scales, features, sums, rows)
+        _sum_steps(self.codes, self.scales, features, sums, rows)
         return sums, rows
 
 
 @kernel
-def sum_steps(
+def _sum_steps(
     codes: NDArray[np.int8], scales: Floats, features: Ints, sums: Floats, rows: Ints
 ) -> None:
     for step in range(len(features)):

@@ -15,7 +15,8 @@ from askback.understand.methods.word_features import ACT_WIDTH, act_features, co
 from askback.understand.methods.word_lessons import count_passes, count_rows, lessons, usable
 from askback.understand.methods.word_memory import WordMemory, hashed
 
-_RATE = 0.5
+_RATE, _RIVALS_RATE = 0.5, 0.2  # Independent acts start as rare, and have further to go.
+_SHARPNESS = 1.3  # Small steps rank rivals well, but leave their scores too timid.
 _BUDGET = 600_000
 _MOST_ROWS = 1 << 17
 
@@ -60,9 +61,12 @@ class WordLogistic:
             sizes.append(np.diff(starts))
             truths.append(truth)
         starts = np.concatenate([[0], *sizes]).cumsum(dtype=np.int32)
+        rate = _RIVALS_RATE if model.rivals else _RATE
         fit_logistic(
-            model.weights, np.vstack(features), starts, np.vstack(truths), _RATE, model.rivals
+            model.weights, np.vstack(features), starts, np.vstack(truths), rate, model.rivals
         )
+        if model.rivals:
+            model.weights[:] *= _SHARPNESS
         return model
 
     @classmethod

@@ -1,14 +1,16 @@
 """Kernels for a family of chain CRFs, one for each frame, that share their weights.
 
 The tags of all frames stand in one table, those of frame `f` from `bounds[f]` up to the next.
-A frame's first tag is for words outside every value. The moves of all frames stand in one flat
-array, frame after frame.
+A frame's first tag is for words outside every value. A concept's tags for the first, a middle and
+the last word follow each other. The moves of all frames stand in one flat array, frame by frame.
 """
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from askback.numerics.kernel import Doubles, Floats, Ints, kernel, subkernel
+from askback.numerics.kernel import Doubles, Flags, Floats, Ints, kernel, subkernel
 from askback.numerics.linear import NO_PART, add_up, learn_chain, softmax
 from askback.numerics.trellis import rank_paths, sweep
 from askback.understand.methods.word_features import (
@@ -19,10 +21,11 @@ from askback.understand.methods.word_features import (
     recall,
     tag_features,
 )
-from askback.understand.weights import sum_steps
 
+Longs = NDArray[np.int64]
+
+_PLACE_BITS, _CONCEPT_BITS = 23, 16
 CONCEPT, OPENS, CLOSES = range(3)  # The columns of the table of tags. Outside, the concept is -1.
-_BEAM = 12.0  # A tag that scores this far below a word's best is dropped.
 
 
 @kernel
@@ -34,30 +37,56 @@ def _square(flat: Doubles, bounds: Ints, frame: int) -> Doubles:
     return flat[first : first + size * size].reshape(size, size)
 
 
-@kernel
-def _score(sums: Floats, tags: Ints, parts: Ints, scores: Doubles) -> None:
+@subkernel
+def _score(sums: NDArray[Any], scale: float, tags: Ints, parts: Ints, scores: Doubles) -> None:
     """Adds each tag's parts to its score. No value may be cut off by an end of the sentence."""
-    n_words = len(scores)
-    for at in range(n_words):
-        for tag in range(len(tags)):
-            score = scores[at, tag]
-            for part in range(parts.shape[1]):
-                if parts[tag, part] != NO_PART:
-                    score += sums[at, np.uint32(parts[tag, part])]
-            if (at == 0 and not tags[tag, OPENS]) or (at == n_words - 1 and not tags[tag, CLOSES]):
-                score = -np.inf
-            scores[at, tag] = score
+    for tag in range(len(tags) if len(scores) else 0):
+        for part in range(parts.shape[1]):
+            column = parts[tag, part]
+            for at in range(len(scores) if column != NO_PART else 0):
+                scores[at, tag] += scale * sums[at, np.uint32(column)]
+        if not tags[tag, OPENS]:
+            scores[0, tag] = -np.inf
+        if not tags[tag, CLOSES]:
+            scores[-1, tag] = -np.inf
+
+
+@subkernel
+def _add_codes(codes: NDArray[np.int8], features: Ints, sums: NDArray[np.int16]) -> None:
+    """Four rows at a time, so that the waits for memory overlap."""
+    for at in range(len(features)):
+        for place in range(0, TAG_WIDTH, 4):
+            a, b = np.uint32(features[at, place]), np.uint32(features[at, place + 1])
+            c, d = np.uint32(features[at, place + 2]), np.uint32(features[at, place + 3])
+            for k in range(codes.shape[1]):
+                sums[at, k] += codes[a, k] + codes[b, k] + codes[c, k] + codes[d, k]
 
 
 @subkernel
 def _prune(scores: Doubles, beam: float, right: Ints) -> None:
+    """Drops tags that score `beam` below a word's best, but never the first or the right one."""
     for at in range(len(scores)):
         peak = -np.inf
         for tag in range(scores.shape[1]):
             peak = max(peak, scores[at, tag])
+        spared = right[at] if len(right) else 0
         for tag in range(1, scores.shape[1]):
-            if scores[at, tag] < peak - beam and not (len(right) and right[at] == tag):
-                scores[at, tag] = -np.inf
+            hopeless = (scores[at, tag] < peak - beam) & (tag != spared)
+            scores[at, tag] = -np.inf if hopeless else scores[at, tag]
+
+
+@subkernel
+def _drop_dead_ends(scores: Doubles, tags: Ints) -> None:
+    """Drops pieces of values that can no longer open or close. No path is lost."""
+    for inside in range(len(tags)):
+        if not tags[inside, OPENS] and not tags[inside, CLOSES]:
+            opening, closing = inside - 1, inside + 1
+            for at in range(1, len(scores)):
+                if max(scores[at - 1, opening], scores[at - 1, inside]) == -np.inf:
+                    scores[at, inside] = scores[at, closing] = -np.inf
+            for at in range(len(scores) - 2, -1, -1):
+                if max(scores[at + 1, closing], scores[at + 1, inside]) == -np.inf:
+                    scores[at, inside] = scores[at, opening] = -np.inf
 
 
 @kernel
@@ -75,8 +104,9 @@ def learn(
     frames: Ints,
     right: Ints,
     rates: Doubles,
-    kept: NDArray[np.bool_],
+    kept: Flags,
     margin: float,
+    beam: float,
 ) -> None:
     """One pass. Wrong tags get a head start of `margin`, and only `kept` features are seen."""
     for sentence in range(len(states)):
@@ -94,8 +124,8 @@ def learn(
             add_up(weights, features[at : at + 1], sums[at])
             for tag in range(n_tags):
                 work[2, at, tag] = 0.0 if tag == own[at] else margin
-        _score(sums, tags[first:last], parts[first:last], work[2])
-        _prune(work[2], _BEAM, own)
+        _score(sums, 1.0, tags[first:last], parts[first:last], work[2])
+        _prune(work[2], beam, own)
         learn_chain(
             weights,
             _square(moves, bounds, frame),
@@ -117,7 +147,7 @@ def decode(
     table: Ints,
     frame_weights: Floats,
     codes: NDArray[np.int8],
-    scales: Floats,
+    scale: float,
     moves: Doubles,
     links: Doubles,
     tags: Ints,
@@ -128,13 +158,13 @@ def decode(
     states: Ints,
     count: int,
     beam: float,
-) -> tuple[Ints, Doubles]:
+) -> tuple[Longs, Doubles]:
     """The `count` likeliest paths of each sentence, as a flat list and their probabilities.
 
     The list holds for each sentence its number of paths, for each path its frame and number of
-    values, and for each value its start, end and concept.
+    values, and for each value one number, which `unpack` reads.
     """
-    out = np.empty(len(states) * (1 + 2 * count) + 3 * count * len(traits), np.int32)
+    out = np.empty(len(states) * (1 + 2 * count) + count * len(traits), np.int64)
     likely = np.empty(len(states) * count)
     odds = np.empty(len(bounds) - 1, np.float32)
     written = n_paths = 0
@@ -158,11 +188,12 @@ def decode(
             n_tags = last - first
             features = np.empty((n_words, TAG_WIDTH), np.int32)
             tag_features(notes, np.int32(frame), state, len(codes), features)
-            sums = np.zeros((n_words, codes.shape[1]), np.float32)
-            sum_steps(codes, scales, features, sums, np.empty((n_words, 1), np.int32))
+            sums = np.zeros((n_words, codes.shape[1]), np.int16)
+            _add_codes(codes, features, sums)
             scores = np.zeros((n_words, n_tags))
-            _score(sums, tags[first:last], parts[first:last], scores)
+            _score(sums, scale, tags[first:last], parts[first:last], scores)
             _prune(scores, beam, starts[:0])
+            _drop_dead_ends(scores, tags[first:last])
             paths, shares = _paths(
                 scores,
                 _square(moves, bounds, frame),
@@ -181,6 +212,12 @@ def decode(
     return out[:written], likely[:n_paths]
 
 
+def unpack(value: int) -> tuple[int, int, int]:
+    """Its start, end and concept."""
+    places, concept = divmod(value, 1 << _CONCEPT_BITS)
+    return *divmod(places, 1 << _PLACE_BITS), concept
+
+
 @kernel
 def _paths(scores: Doubles, moves: Doubles, links: Doubles, count: int) -> tuple[Ints, Doubles]:
     """The likeliest, with their probabilities. Tags that no word may have are left out first."""
@@ -194,7 +231,7 @@ def _paths(scores: Doubles, moves: Doubles, links: Doubles, count: int) -> tuple
             if scores[at, tag] > -np.inf:
                 live[size], size = tag, size + 1
                 break
-    work, square = np.empty((4, n_words, size)), np.zeros((3, size, size))
+    work, square = np.empty((3, n_words, size)), np.empty((2, size, size))
     for tag in range(size):
         for at in range(n_words):
             work[2, at, tag] = scores[at, live[tag]]
@@ -203,7 +240,7 @@ def _paths(scores: Doubles, moves: Doubles, links: Doubles, count: int) -> tuple
             square[1, tag, other] = links[live[tag], live[other]]
     totals = np.full((n_words + 1, size, count), -np.inf)
     found = rank_paths(work[2], square[0], totals, np.empty(totals.shape, np.int32), paths)
-    log_total = sweep(work[2], square[1], work, work[3], square[2])
+    log_total = sweep(work[2], square[1], work, scores[:0], scores[:0])
     shares = np.empty(found)
     for path in range(found):
         shares[path] = min(np.exp(totals[n_words, 0, path] - log_total), 1.0)
@@ -228,14 +265,14 @@ def _insert(best: Doubles, chosen: Ints, likely: float, frame: int, first: int, 
 
 
 @subkernel
-def _write(row: Ints, tags: Ints, out: Ints, head: int) -> int:
+def _write(row: Ints, tags: Ints, out: Longs, head: int) -> int:
     out[head], out[head + 1], written, start = row[0], 0, head + 2, 0
     for at in range(len(row) - 1):
         tag = row[at + 1]
         if tags[tag, OPENS]:
             start = at
         if tags[tag, CLOSES] and tags[tag, CONCEPT] >= 0:
-            out[written], out[written + 1], out[written + 2] = start, at + 1, tags[tag, CONCEPT]
+            out[written] = (start << _PLACE_BITS | at + 1) << _CONCEPT_BITS | tags[tag, CONCEPT]
             out[head + 1] += 1
-            written += 3
+            written += 1
     return written

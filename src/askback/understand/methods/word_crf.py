@@ -8,28 +8,30 @@ parse's probability is the intent's times that of its tags. Otherwise there is o
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice, pairwise
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from askback.numerics.kernel import Doubles, Ints
+from askback.numerics.kernel import Doubles, Floats, Ints
 from askback.numerics.linear import DAMPING, NO_PART
 from askback.understand.methods.intents import WordLogistic, names_intents
 from askback.understand.methods.interface import Arrays, Concept, Filled, Parse, Utterance
-from askback.understand.methods.word_chains import CLOSES, CONCEPT, OPENS, decode, learn
+from askback.understand.methods.word_chains import CLOSES, CONCEPT, OPENS, decode, learn, unpack
 from askback.understand.methods.word_features import TAG_WIDTH
 from askback.understand.methods.word_lessons import count_passes, count_rows, lessons, usable
 from askback.understand.methods.word_memory import WordMemory
-from askback.understand.weights import PackedWeights
 
-_RATE = 0.1
-_MARGIN = 2.0
-_DROPPED = 0.2
+_RATE = 0.3  # For one pass. More passes take smaller steps.
+_MARGIN = 3.0
+_DROPPED = 0.2  # Of features, in training, so that no few of them carry a decision.
 _BUDGET = 800_000  # Words seen in training.
 _MOST_ROWS = 1 << 16
-_BEAM = 10.0
+_SOFTNESS = 0.55  # Training with a margin leaves the scores too sure.
+_TRAINING_BEAM, _BEAM = 12.0, 5.0
+_VECTOR = 64  # Rows of a multiple of this many bytes are added fastest.
 
 
 class Reading(NamedTuple):
@@ -46,7 +48,8 @@ class WordCrf:
     parts: Ints  # The columns of the weights that add up to each tag's score.
     bounds: Ints
     moves: Doubles
-    weights: PackedWeights
+    codes: NDArray[np.int8]  # The weights, in steps of `scale`.
+    scale: float
 
     @classmethod
     def train(cls, utterances: Sequence[Utterance], seed: int) -> Self:
@@ -74,15 +77,18 @@ class WordCrf:
             chosen = lesson.utterances
             frames = np.array([frame_of[one.acts[0]] if framed else 0 for one in chosen], np.int32)
             right = _right_tags(chosen, numbers)
-            rates = _RATE * (1 - np.linspace(number, number + 1, len(chosen)) / passes)
+            rates = (
+                _RATE / passes**0.5 * (1 - np.linspace(number, number + 1, len(chosen)) / passes)
+            )
             kept = (
                 generator.integers(256, size=(len(right), TAG_WIDTH), dtype=np.uint8)
                 >= 256 * _DROPPED
             )
             model = (weights, squares, moves, links, tags, parts, bounds)
-            learn(*model, *lesson[1:], frames, right, rates, kept, _MARGIN)
-        weights *= 1 - _DROPPED
-        return cls(intents, concepts, tags, parts, bounds, moves, PackedWeights.pack(weights))
+            learn(*model, *lesson[1:], frames, right, rates, kept, _MARGIN, _TRAINING_BEAM)
+        codes, step = _in_bytes(weights)
+        scale = step * (1 - _DROPPED) * _SOFTNESS
+        return cls(intents, concepts, tags, parts, bounds, moves * _SOFTNESS, codes, scale)
 
     @classmethod
     def load(cls, arrays: Arrays) -> Self:
@@ -93,14 +99,15 @@ class WordCrf:
             arrays["parts"],
             arrays["bounds"],
             arrays["moves"],
-            PackedWeights.load(arrays, "tag"),
+            arrays["codes"],
+            arrays["scale"].item(),
         )
 
     def arrays(self) -> Arrays:
         return {
             **self.intents.arrays(),
-            **self.weights.arrays("tag"),
-            **{name: getattr(self, name) for name in ("tags", "parts", "bounds", "moves")},
+            **{name: getattr(self, name) for name in ("tags", "parts", "bounds", "moves", "codes")},
+            "scale": np.array(self.scale),
             "concepts": np.array(json.dumps(self.concepts)),
         }
 
@@ -121,25 +128,42 @@ class WordCrf:
     ) -> list[list[Reading]]:
         encoded = self.intents.memory.encode(sentences, states)
         flat, likely = self._decode(*encoded, max(count, 1), _BEAM)
-        take, probabilities = iter(flat.tolist()).__next__, iter(likely.tolist())
-        intents, concepts = self.intents.acts, self.concepts
-        return [
-            [
-                Reading(
-                    intents[take()],
-                    tuple([Filled(take(), take(), concepts[take()]) for _ in range(take())]),
-                    probability,
-                )
-                for probability in islice(probabilities, take())
-            ]
-            for _ in sentences
-        ]
+        numbers, probabilities = iter(flat.tolist()), iter(likely.tolist())
+        intents, filled = self.intents.acts, self._filled
+        answers = []
+        for n_readings in numbers:
+            readings = []
+            for probability in islice(probabilities, n_readings):
+                intent = intents[next(numbers)]
+                values = tuple(map(filled, islice(numbers, next(numbers))))
+                readings.append(Reading(intent, values, probability))
+            answers.append(readings)
+        return answers
 
     @cached_property
-    def _decode(self) -> Callable[..., tuple[Ints, Doubles]]:
+    def _filled(self) -> Callable[[int], Filled]:
+        """Making values anew would take a fifth of the time, and the same few come again."""
+        concepts = self.concepts
+
+        @lru_cache(1 << 13)
+        def filled(value: int) -> Filled:
+            start, end, concept = unpack(value)
+            return Filled(start, end, concepts[concept])
+
+        return filled
+
+    @cached_property
+    def _decode(self) -> Callable[..., tuple[NDArray[np.int64], Doubles]]:
+        weights = (self.intents.memory.table, self.intents.weights, self.codes, self.scale)
         chains = (self.moves, np.exp(self.moves), self.tags, self.parts, self.bounds)
-        model: tuple[Any, ...] = (self.intents.memory.table, self.intents.weights, *self.weights)
-        return partial(decode, *(model + chains))
+        return partial(decode, *(weights + chains))
+
+
+def _in_bytes(weights: Floats) -> tuple[NDArray[np.int8], float]:
+    """With one step for all, so that rows add up as whole numbers."""
+    step = max(float(np.abs(weights).max()), 1e-6) / 127
+    codes = np.rint(weights / np.float32(step)).astype(np.int8)
+    return np.pad(codes, ((0, 0), (0, -codes.shape[1] % _VECTOR))), step
 
 
 def _parses(readings: list[Reading]) -> list[Parse]:

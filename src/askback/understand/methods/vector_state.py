@@ -91,7 +91,7 @@ def kinds(labelling: Labelling, classes: LexicalClasses) -> Longs:
     """
     lists = list(classes.members.values())
     class_of = {slot: lists.index(listed) for slot, listed in classes.members.items() if listed}
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for owner, role in zip(labelling.owners, labelling.roles.tolist(), strict=True):
         *above, slot = labelling.concepts[owner] if owner >= 0 else ("",)
         if role in (FIRST, REST):

@@ -1,5 +1,6 @@
 import argparse
 import json
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -24,6 +25,7 @@ def main() -> None:
         parser.error(
             f"no data folder {options.data}; docs/benchmarks.md says where to get each set"
         )
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the askback command does.
     benchmark = import_module(f"benchmarks.{options.name.replace('-', '_')}")
     try:
         if options.track:

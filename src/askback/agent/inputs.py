@@ -66,9 +66,7 @@ def normalise(
         heard = likeliest_sentences(as_network(heard.bins))
     entries = [Hypothesis(heard)] if isinstance(heard, str) else heard
     if not isinstance(entries, list | tuple):
-        raise InputError(
-            "a turn is text, a list of hypotheses, a network, or a list of scored acts"
-        )
+        raise InputError("a turn is text, a list of hypotheses, a network, or scored acts")
     if len(entries) > MAX_HYPOTHESES:
         raise InputError(f"a turn has at most {MAX_HYPOTHESES} hypotheses, not {len(entries)}")
     parsed = [_entry(entry) for entry in entries]

@@ -1,11 +1,12 @@
 """Learn from recorded calls: a list decoder for each language, and the tracker's update."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import NDArray
 
-from askback.acts import Act, Acts, Hypothesis, Item, Reading
+from askback.acts import Act, Hypothesis, Item, Reading
 from askback.agent.inputs import normalise
 from askback.agent.trained import Arrays
 from askback.domain.domain import Domain
@@ -19,6 +20,18 @@ from askback.understand.lists.training import ListTurn, train_lists
 from askback.understand.loading import load_decoder
 
 
+@dataclass
+class _Turn:
+    label: Labelled
+    hypotheses: list[Hypothesis]
+    line: Line
+    readings: list[Reading] | None = None  # The list decoder's, if it has read the turn.
+
+    @property
+    def teaches_lists(self) -> bool:
+        return bool(self.hypotheses) and self.line is Line.SCORED and self.label.acts is not None
+
+
 def learn_from_calls(
     domain: Domain, examples: Sequence[Labelled], decoders: Mapping[str, Arrays], seed: int
 ) -> tuple[dict[str, dict[str, NDArray[Any]]], Records]:
@@ -28,65 +41,46 @@ def learn_from_calls(
     for code in domain.languages:
         calls = _calls([example for example in examples if example.language == code])
         sentences = load_decoder(domain, code, decoders[code])
-        heard = {id(turn): _heard(turn) for call in calls for turn in call}
-        lists = [
-            {
-                id(turn): ListTurn(
-                    turn.now, turn.after or (), hypotheses, _canonical(domain, turn.acts)
-                )
-                for turn in call
-                for hypotheses, line in [heard[id(turn)]]
-                if hypotheses and line is Line.SCORED and turn.acts is not None
-            }
-            for call in calls
-        ]
-        lessons = [list(call.values()) for call in lists if call]
-        read: dict[int, list[Reading]] = {}
+        usable = [turns for call in calls if (turns := [t for t in call if t.teaches_lists])]
+        lessons = [[_lesson(domain, turn) for turn in call] for call in usable]
         if taught := train_lists(domain, code, sentences, lessons, seed):
             arrays[code] |= taught.arrays
-            read = dict(zip((key for call in lists for key in call), taught.readings, strict=True))
-        for call in calls:
-            if all(turn.goal is not None for turn in call):
-                tracked.append(list(_tracked(domain, sentences, call, heard, read)))
+            turns = [turn for call in usable for turn in call]
+            for turn, readings in zip(turns, taught.readings, strict=True):
+                turn.readings = readings
+        tracked += [
+            [_tracked(domain, sentences, turn) for turn in call]
+            for call in calls
+            if all(turn.label.goal is not None for turn in call)
+        ]
     return arrays, fit_error_model(domain, tracked)
 
 
-def _calls(examples: Sequence[Labelled]) -> list[list[Labelled]]:
+def _calls(examples: Sequence[Labelled]) -> list[list[_Turn]]:
     """A turn that names no call is one by itself."""
-    calls: dict[object, list[Labelled]] = {}
-    for at, turn in enumerate(examples):
-        if turn.hypotheses or turn.goal is not None:
-            file = turn.where.rpartition(":")[0]
-            calls.setdefault(at if turn.call is None else (file, turn.call), []).append(turn)
+    calls: dict[object, list[_Turn]] = {}
+    for at, label in enumerate(examples):
+        if label.hypotheses or label.goal is not None:
+            try:
+                hypotheses, _, line = normalise(label.hypotheses or label.text, False, 0.0)
+            except InputError as error:
+                raise DataError(f"{label.where}: {error}") from None
+            key = at if label.call is None else (label.where.rpartition(":")[0], label.call)
+            calls.setdefault(key, []).append(_Turn(label, hypotheses, line))
     return list(calls.values())
 
 
-def _heard(turn: Labelled) -> tuple[list[Hypothesis], Line]:
-    try:
-        hypotheses, _, line = normalise(turn.hypotheses or turn.text, False, 0.0)
-    except InputError as error:
-        raise DataError(f"{turn.where}: {error}") from None
-    return hypotheses, line
-
-
-def _canonical(domain: Domain, acts: Acts) -> Acts:
-    return tuple(
+def _lesson(domain: Domain, turn: _Turn) -> ListTurn:
+    acts = tuple(
         Act(kind, tuple(Item(s, v and (domain.canonical(s, v) or v)) for s, v in items))
-        for kind, items in acts
+        for kind, items in turn.label.acts or ()
     )
+    return ListTurn(turn.label.now, turn.label.after or (), turn.hypotheses, acts)
 
 
-def _tracked(
-    domain: Domain,
-    sentences: Decoder,
-    call: Sequence[Labelled],
-    heard: Mapping[int, tuple[list[Hypothesis], Line]],
-    read: Mapping[int, list[Reading]],
-) -> Iterator[HeardTurn]:
-    for turn in call:
-        (hypotheses, line), after = heard[id(turn)], turn.after or ()
-        readings = read.get(id(turn), [])
-        if hypotheses and not readings:
-            readings = sentences.read(hypotheses, Context(turn.now, after))
-        goal = {s: domain.canonical(s, v) or v for s, v in (turn.goal or {}).items()}
-        yield HeardTurn(after, readings, goal, line)
+def _tracked(domain: Domain, sentences: Decoder, turn: _Turn) -> HeardTurn:
+    after, readings = turn.label.after or (), turn.readings
+    if readings is None:
+        readings = sentences.read(turn.hypotheses, Context(turn.label.now, after))
+    goal = {s: domain.canonical(s, v) or v for s, v in (turn.label.goal or {}).items()}
+    return HeardTurn(after, readings, goal, turn.line)

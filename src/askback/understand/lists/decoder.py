@@ -43,7 +43,7 @@ class ListDecoder:
             Mishearings(own["phrases"].tolist(), own["given"], own["shares"]),
             Proposer(domain, forms),
             {cue: at for at, cue in enumerate(own["cues"].tolist())},
-            [Scorer(*parts) for parts in zip(*(own[f"scorer/{n}"] for n in Scorer._fields))],  # noqa: B905
+            list(map(Scorer, *(own[f"scorer/{name}"] for name in Scorer._fields))),
         )
 
     def read(

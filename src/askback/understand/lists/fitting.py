@@ -92,4 +92,4 @@ def _targets(claims: list[Claim], truth: Sequence[Claim]) -> Floats:
 
 
 def _dropout(shape: tuple[int, ...], share: float, random: np.random.Generator) -> Floats:
-    return (random.random(shape, np.float32) > share) / np.float32(1 - share)
+    return ((random.random(shape, np.float32) > share) / (1 - share)).astype(np.float32)

@@ -20,7 +20,8 @@ from askback.understand.lists.claims import Claim, support
 
 Chances = Mapping[str, Mapping[str, float]]  # By slot and value, before this turn.
 
-_PARSED = 4  # Hypotheses that the sentence decoder reads. The words of all count.
+_PARSED = 3  # Hypotheses that the sentence decoder reads,
+_CLOSE = 0.35  # if they have this much of the best one's share. The words of all count.
 _WORDED = 20
 _FLATTEN = 0.5  # Recognisers are too sure of their order.
 _LIKE = 3  # A power that leaves little of a faint likeness.
@@ -68,7 +69,8 @@ class Listener:
             cues[f"after:{kind}"] = 1.0
             if kind in (Kind.REQUEST, Kind.CONFIRM, Kind.SELECT):
                 cues |= {f"after:{kind}:{slot}": 1.0 for slot, _ in items}
-        parsed = self._parse(ranked[:_PARSED], context)
+        close = [pair for pair in ranked[:_PARSED] if pair[1] >= _CLOSE * ranked[0][1]]
+        parsed = self._parse(close, context)
         in_play = [Item(claim.slot, claim.value) for claim in parsed if claim.is_named]
         in_play += [Item(slot, value) for slot in chances for value in chances[slot]]
         others = [item for item in dict.fromkeys(in_play) if item not in self.place]

@@ -207,7 +207,7 @@ def _relative_year(now: datetime, years: int) -> int:
     return now.year + years
 
 
-@rule("month_date", "the|day_word? ordinal|day +of? +month")
+@rule("month_date", "the|day_word? ordinal|day +of? +month", "the ordinal +in +month")
 @rule("month_date", "the|day_word? ordinal|day +of? +month of? year")
 @rule("month_date", "the? ordinal day_word of month", "the? ordinal day_word of month of? year")
 def _day_month(now: datetime, day: Numeral, month: int, year: int | None = None) -> Day:
@@ -218,7 +218,7 @@ def _day_month(now: datetime, day: Numeral, month: int, year: int | None = None)
     return _next_of(now, _existing(*[(year, month, day.value) for year in years]))
 
 
-@rule("month_date", "month the? ordinal", "month +the? +day")
+@rule("month_date", "month the? ordinal", "month +the? +day", "month on the ordinal")
 @rule("month_date", "month the? ordinal of? year", "month +the? +day of? year")
 def _month_day(now: datetime, month: int, day: Numeral, year: int | None = None) -> Day:
     return _day_month(now, day, month, year)

@@ -13,7 +13,7 @@ from askback.language.language import Language
 from askback.language.lexicon import Lexicon
 from askback.language.numerals import Numeral
 from askback.language.times import FROM_NOW, PRESENT, rough_clock, settle
-from askback.language.tokens import Mention, Token
+from askback.language.tokens import Mention, Token, tokenize
 
 _NEGLIGIBLE = 0.005  # Of the likeliest reading's weight.
 _LONGEST_KEPT = 400  # Characters of a sentence whose stretches are remembered.
@@ -31,6 +31,9 @@ class _Stretch(NamedTuple):
 class QuantityReader:
     def __init__(self, language: Language) -> None:
         self._lexicon = Lexicon(language)
+        words = language.data("calendar")["words"]
+        listed = f"{words['later']},{words['earlier']}".split(",")
+        self._shifting = frozenset(tokenize(phrase)[-1].word for phrase in listed)
         self._read_kept = lru_cache(4096)(self._read)
 
     def find(
@@ -64,6 +67,18 @@ class QuantityReader:
         if len(times) > 1 or (times and background.window):
             mentions = _retimed(mentions, times, cues, now, background)
         return _with_bare_day(mentions, now) if background.asked == "date" else mentions
+
+    def shift(self, tokens: Sequence[Token], now: datetime) -> Found | None:
+        """The "two hours" of "two hours earlier", as minutes from the time under discussion."""
+        if self._shifting.isdisjoint([token.word for token in tokens]):
+            return None
+        chart = GRAMMAR.parse(self._lexicon.scan(tokens), now)
+        for start in sorted(chart):
+            for symbol, end, minutes in chart[start]:
+                for following, _, sign in chart.get(end, ()) if symbol == "any_length" else ():
+                    if following == "direction":
+                        return Found(start, end, minutes * sign)
+        return None
 
     def _read(self, tokens: Sequence[Token], now: datetime) -> _Stretch:
         lexemes = self._lexicon.scan(tokens)

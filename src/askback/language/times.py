@@ -15,6 +15,7 @@ from askback.language.numerals import Numeral
 
 _HALF_DAY = DAY // 2
 _DAWN = 5 * 60
+_LATE = 21 * 60  # From then on, "tonight" runs into the small hours.
 _CLOSE = 2 * 60  # Times this close are one rough time, where "or" joins them.
 _AWAKE = (0.25, 0.1, 0.1, 0.1, 0.1, 0.3, 0.6, *[1.0] * 12, 0.9, 0.8, 0.7, 0.6, 0.5)  # By hour.
 PRESENT = 0.5  # That of a plain "now", which often only opens a sentence.
@@ -101,6 +102,19 @@ def _in_part(now: datetime, clock: Time, part: Part) -> Time | None:
     if start is not None and end is not None and start > DAY:  # No evening was named to run on.
         return Time(((start - DAY, end - DAY, weight),))
     return time
+
+
+@rule("clock", "at|about +misheard_hour +oclock")
+def _misheard(now: datetime, hour: int) -> Time | None:
+    """ "At for o'clock"."""
+    face = figure(f"{hour}:00", 1.0)
+    return face and _announced(now, face)
+
+
+@rule("timed", "at|about +misheard_hour +meridiem")
+def _misheard_in_part(now: datetime, hour: int, part: Part) -> Time | None:
+    clock = _misheard(now, hour)
+    return clock and _in_part(now, clock, part)
 
 
 @rule("clock", "figures")
@@ -195,6 +209,8 @@ def _bare_part(now: datetime, part: Part) -> Time:
 def _part_today(now: datetime, part: Part) -> Time:
     if 60 * now.hour + now.minute < _DAWN and part.hours.holds(DAY + 1):  # The night is not over.
         return Time(((0, _DAWN, 0.8), (*part.window, 0.2)), 1.0, now.date(), part)
+    if 60 * now.hour + now.minute >= _LATE and part.hours.holds(DAY + 1):
+        return Time(((_LATE, DAY + _DAWN, 1.0),), 1.0, now.date(), part)
     return Time(((*part.window, 1.0),), 1.0, now.date(), part)
 
 
@@ -226,6 +242,15 @@ def _hours_fraction(now: datetime, hours: Numeral, minutes: int) -> int:
     return 60 * hours.value + minutes
 
 
+@rule("any_length", "length|set_length")
+def _any_length(now: datetime, minutes: int) -> int:
+    return minutes
+
+
+rule("direction", "later")(lambda now: 1)
+rule("direction", "earlier")(lambda now: -1)
+
+
 @rule("time", "in about? length|set_length hence?", "length|set_length hence")
 def _from_now(now: datetime, minutes: int = 0) -> Time | None:
     if minutes > 7 * DAY:
@@ -245,8 +270,8 @@ def _maybe_now(now: datetime) -> Time | None:
 
 
 def rough_clock(now: datetime) -> datetime:
-    """One of two moments a day. It reads as `now` does, unless the words are `FROM_NOW`."""
-    minute = 0 if 60 * now.hour + now.minute < _DAWN else _DAWN
+    """One of three moments a day. It reads as `now` does, unless the words are `FROM_NOW`."""
+    minute = max(one for one in (0, _DAWN, _LATE) if one <= 60 * now.hour + now.minute)
     return datetime(now.year, now.month, now.day, *divmod(minute, 60))
 
 

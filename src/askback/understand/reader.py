@@ -1,8 +1,9 @@
 """The decoder: spot values, tag their roles, detect the other acts, and score the readings."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -12,6 +13,7 @@ from askback.domain.domain import Domain
 from askback.domain.model import SlotType
 from askback.understand.decoder import Context
 from askback.understand.labels import LabelReader
+from askback.understand.rewording import Reworder
 from askback.understand.sentences import (
     POLARITIES,
     UNKNOWN,
@@ -53,6 +55,10 @@ class StatisticalDecoder:
     detector: ActDetector
     values: ValueReader
     labels: LabelReader
+
+    @cached_property
+    def reworder(self) -> Reworder:
+        return Reworder(self.domain, self.spotter.language, self.spotter)
 
     def read(self, hypotheses: Sequence[Hypothesis], context: Context) -> list[Reading]:
         """Distinct readings, likeliest first. Their confidences sum to at most the hypotheses'."""
@@ -98,22 +104,27 @@ class _Turn:
     def read(self, text: str) -> Iterator[tuple[Acts, float]]:
         decoder, context = self._decoder, self._context
         units = decoder.spotter.units(text, context, self._focus)
-        taggings = self._weighed(units, self._tag(units))
+        units, settled, implied = decoder.reworder.reword(units, context, self._focus)
+        taggings = self._weighed(units, self._tag(units, settled))
         best = taggings[0][0]
         others, doubts = self._detect(_settled(units, best), tuple(best.values()))
+        if implied:
+            others = [(_with_implied(acts, implied), share) for acts, share in others]
         for tagged, likelihood in taggings:
             readings = decoder.values.read(units, tagged.items(), context)
             for values, weight in self._doubted(readings, doubts) if doubts else readings:
                 for acts, share in others:
                     yield decoder.labels.join(values, acts), likelihood * weight * share
 
-    def _tag(self, units: Sequence[Unit]) -> _Taggings:
+    def _tag(self, units: Sequence[Unit], settled: Mapping[int, int]) -> _Taggings:
         rows = as_rows(units)
         marked = [at for at, row in enumerate(rows) if row[1]]
         if not marked:
             return [({}, 1.0)]
         on_topic = not self._decoder.values.strays(units)
         priors = tuple([self._priors(units[at], on_topic) for at in marked])
+        if settled:
+            priors = tuple(map(_only, priors, map(settled.get, marked)))
         if (taggings := self._taggings.get((rows, priors))) is None:
             found = self._decoder.concepts.decode(self._sentence(rows), np.array(priors))
             taggings = self._taggings[rows, priors] = [
@@ -189,6 +200,17 @@ class _Turn:
 
     def _sentence(self, rows: _Rows) -> Sentences:
         return as_sentence(rows, self._mood, self._about)
+
+
+def _only(priors: tuple[float, ...], tag: int | None) -> tuple[float, ...]:
+    if tag is None:
+        return priors
+    return tuple([0.0 if other == tag else -math.inf for other in range(len(priors))])
+
+
+def _with_implied(acts: list[Act], implied: Sequence[Act]) -> list[Act]:
+    """A time that the rewording worked out says more than "later" does."""
+    return [*(one for one in acts if one.kind not in (Kind.NEXT, Kind.PREVIOUS)), *implied]
 
 
 def as_rows(units: Sequence[Unit]) -> _Rows:

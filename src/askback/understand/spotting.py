@@ -65,7 +65,7 @@ class Spotter:
     ) -> None:
         """`pairs` are the words that the phrases put side by side."""
         self._pairs = frozenset(map(tuple, pairs))
-        self._domain, self._language, self._numbers = domain, language, vocabulary.numbers
+        self._domain, self.language, self._numbers = domain, language, vocabulary.numbers
         self._quantities = QuantityReader(language)
         self._lexicon = load_lexicon(language)
         self._openers = self._lexicon.bound - self._lexicon.function  # The "new" of "new york".
@@ -157,7 +157,7 @@ class Spotter:
         catalog = self._domain.catalog(slot.name)
         held = self._names.get(mark)
         if held is None or held[0] is not catalog:
-            spotter = NameSpotter(catalog, self._language, slot.type, self._domain.output)
+            spotter = NameSpotter(catalog, self.language, slot.type, self._domain.output)
             held = self._names[mark] = catalog, spotter
         return held[1]
 

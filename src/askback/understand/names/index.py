@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from askback.language.names import Words
 from askback.language.sounds import Sounds
+from askback.language.tokens import fold
 from askback.understand.names.forms import Rank
 from askback.understand.names.segment import probes
 from askback.understand.names.store import Part
@@ -70,11 +71,30 @@ class FormIndex:
                 if entry := entries[use.entry]:
                     if use.rank < rank or not words:
                         words, rank, weights = segment.words(use), use.rank, {}
-                    weights[entry.value] = max(entry.weight, 1e-6) ** _TEMPER
+                    weights[entry.value] = max(entry.weight, 1e-6)
                     if rank >= Rank.TAIL and len(weights) > MAX_CANDIDATES:
                         break
         if not words or (rank >= Rank.TAIL and len(weights) > MAX_CANDIDATES):
             return None  # It describes, as "Hail and Ride" does, and names nothing.
+        weights = {value: weight**_TEMPER for value, weight in _without_members(weights).items()}
         total = sum(weights.values())
         likeliest = nsmallest(MAX_CANDIDATES, weights, key=lambda value: (-weights[value], value))
         return Form(words, rank, tuple((value, weights[value] / total) for value in likeliest))
+
+
+def _without_members(weights: dict[str, float]) -> dict[str, float]:
+    """A group of stops speaks for them: its name begins theirs, and it weighs what they all do."""
+    group = min(weights, key=lambda value: (-weights[value], len(value)))
+    name = fold(group)
+    members = {
+        value: weight
+        for value, weight in weights.items()
+        if fold(value).startswith(name) and not value[len(group) : len(group) + 1].isalnum()
+        if value != group
+    }
+    # A stop with no departures still weighs 1.
+    if len(members) < 2 or weights[group] < sum(members.values()) - len(members):
+        return weights
+    if weights[group] <= len(members):
+        return weights
+    return {value: weight for value, weight in weights.items() if value not in members}

@@ -57,7 +57,9 @@ def classifiers(train: list[Any], calls: list[Any]) -> Iterator[Guess]:
     known, asked = known[:, common], vectors.transform(bags(calls))[:, common]
     known.indices, known.indptr = known.indices.astype("int32"), known.indptr.astype("int32")
     chances = {
-        item: LogisticRegression(C=10, solver="liblinear", dual=True, tol=0.1, random_state=0)
+        item: LogisticRegression(
+            C=10, solver="liblinear", dual=True, tol=0.1, max_iter=2000, random_state=0
+        )
         .fit(known, [item in truth for truth in truths])
         .predict_proba(asked)[:, 1]
         for item in sorted(set().union(*truths))

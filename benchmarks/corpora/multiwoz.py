@@ -30,6 +30,7 @@ _ACT_SLOTS = {
     "Arrive": "arrive",
     "People": "passengers",
 }
+_OFFERS = ("Train-Inform", "Train-Select", "Train-OfferBook")
 _EMPTY = ("", "not mentioned", "none")
 _CLOCK = re.compile(r"(\d{1,2})(?::?(\d\d))?\s*([ap])?\.?m?\.?")
 
@@ -94,8 +95,10 @@ def _label(value: str) -> str:
 
 def _agent_acts(labels: Any) -> Acts:
     acts = []
-    if {"Train-Inform", "Train-Select", "Train-OfferBook"} & labels.keys():
-        acts.append(Act(Kind.OFFER))
+    if offers := [name for name in labels if name in _OFFERS]:
+        told = ((_ACT_SLOTS.get(slot), value) for name in offers for slot, value in labels[name])
+        times = tuple(Item(slot, _label(v)) for slot, v in told if slot in ("depart", "arrive"))
+        acts.append(Act(Kind.OFFER, times))
     if "Train-NoOffer" in labels:
         acts.append(Act(Kind.NOMATCH))
     if "Train-OfferBooked" in labels:

@@ -259,3 +259,21 @@ def test_two_doubtful_yeses_add_up_but_not_across_a_change(pizza, call):
 def test_waiving_a_slot_that_was_never_set_keeps_the_row(restaurant, call):
     talk = call(restaurant).say("inform(name=Blue Caique)", "inform(area=dontcare)&request(phone)")
     assert talk.acts == "inform(phone=01632 960540)"
+
+
+def test_naming_the_train_on_offer_by_its_time_keeps_the_search(rail, call):
+    talk = call(rail["en"]).say(f"{LEEDS_YORK}&inform(depart=14:00)")
+    assert talk.say("inform(depart=14:20)&request(price)").acts == "inform(price=12.5)"
+    assert talk.say("deny(depart=14:20..)").row["departs"] == "16:20"
+    assert talk.slots["depart"] == "14:00.."
+
+
+def test_asking_for_ever_for_another_row_is_not_a_loop(rail, call):
+    talk = call(rail["en"]).say(f"{LEEDS_YORK}&pick(last)", *["next()"] * 5)
+    assert talk.kinds == ["nomatch", "more"]
+    assert talk.say("next()").kinds == ["handover"]
+
+
+def test_not_caring_lifts_a_denial(restaurant, call):
+    talk = call(restaurant).say("deny(food=greek)&inform(area=west)&inform(pricerange=cheap)")
+    assert talk.say("inform(food=dontcare)").state.excluded == ()

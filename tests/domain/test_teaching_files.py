@@ -80,7 +80,7 @@ def marked(example):
         ("a.txt", "# Trips\n\nfrom [madrid](origin) to [ Seville]( destination )\n"),
         (
             "a.csv",
-            'My calls, 2027\nActs;Text\n\n"inform(origin=madrid,destination=Seville)";from madrid\n',
+            'Calls, 2027\nActs;Text\n\n"inform(origin=madrid,destination=Seville)";from madrid\n',
         ),
         ("a.tsv", f'text\tacts\n"from" madrid\t{TRIP}\n'),
         ("a.jsonl", json.dumps({"text": "x", "acts": [{"acts": TRIP, "confidence": 1}]})),

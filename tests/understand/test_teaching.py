@@ -8,10 +8,9 @@ import pytest
 
 from askback import Agent
 from askback.domain.load import load_domain
-from askback.understand.training import train_decoder
+from askback.understand import training
+from askback.understand.choices import ACT_MODELS, CONCEPT_MODELS
 
-CONCEPTS = ["word-crf", "flat", "flat-bottom-up", "grammar", "vector-state", "hidden-vector-state"]
-ACTS = ["word-logistic", "tree", "lsa", "bayes-net"]
 EXAMPLES = """\
 text,acts
 dump me at Derby,inform(destination=Derby)
@@ -24,8 +23,11 @@ dent in my wallet please,request(price)
 
 
 @pytest.fixture
-def configured(rail, tmp_path):
+def configured(rail, tmp_path, monkeypatch):
     """The rail agent with another `understanding`. Its policies need no retraining."""
+
+    monkeypatch.setattr(training, "_SYMBOLS", 600_000)  # Enough for these plain sentences.
+    monkeypatch.setattr(training, "_UTTERANCES", 8000)
 
     def configure(understanding, **files):
         folder = shutil.copytree(rail["en"].domain.folder, tmp_path / "rail")
@@ -34,14 +36,15 @@ def configured(rail, tmp_path):
         with (folder / "agent.yaml").open("a") as file:
             file.write(f"\nunderstanding: {{{understanding}}}\n")
         domain = load_domain(folder)
-        decoders = {"en": train_decoder(domain, "en", 0)}
+        decoders = {"en": training.train_decoder(domain, "en", 0)}
         return Agent(domain, replace(rail["en"].trained, decoders=decoders))
 
     return configure
 
 
 @pytest.mark.parametrize(
-    "choice", [*(f"concepts: {name}" for name in CONCEPTS), *(f"acts: {name}" for name in ACTS)]
+    "choice",
+    [*(f"concepts: {name}" for name in CONCEPT_MODELS), *(f"acts: {name}" for name in ACT_MODELS)],
 )
 def test_each_method_holds_a_conversation(configured, call, choice):
     talk = call(configured(choice)).say("I want to go to York tomorrow", typed=True)
@@ -49,7 +52,8 @@ def test_each_method_holds_a_conversation(configured, call, choice):
     assert 0.5 < sum(reading.confidence for reading in talk.reply.readings) < 1.001
     talk.say("Leeds", after="request(origin)", typed=True)
     assert talk.slots["origin"] == "Leeds"
-    talk.say("yes", after="recap(origin=Leeds,destination=York,date=2027-03-11)", typed=True)
+    while talk.kinds in (["confirm"], ["recap"]):
+        talk.say("yes", typed=True)
     assert talk.row["departs"] == "06:20"
     assert talk.say("how much is it", typed=True).acts == "inform(price=12.5)"
     assert talk.say("goodbye", typed=True).reply.ended

@@ -113,6 +113,9 @@ class Composer:
             self.offer = Offer(dict(found.rows[position]), position)
             self._details |= {"step": step, "gap": gap}
             if gap:
+                # Asking again for a row that is not there brings nothing new.
+                stalled = self._state.belief.counters.get("stalled", 0) + 1
+                self._sheet.call["stalled"] = stalled
                 self._sheet.note_move(Move.ANSWER if acts else Move.MORE, self._sheet.subject)
                 return Act(Kind.NOMATCH, items), *(acts or (Act(Kind.MORE),))
             key = self._task.key

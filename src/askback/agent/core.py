@@ -7,11 +7,11 @@ from datetime import datetime
 from askback.acts import Act, Acts, Kind, Reading
 from askback.agent.inputs import Heard, as_acts, local_time, normalise
 from askback.agent.reply import Reply, slot_values
+from askback.agent.rereading import as_pointing, as_values
 from askback.agent.said import Said
 from askback.agent.state import State
 from askback.agent.trained import Trained
 from askback.agent.turn import Decision, Manager
-from askback.agent.yes_or_no import as_values
 from askback.domain.domain import Domain
 from askback.domain.effect import Effect, Outcome, Unknown
 from askback.errors import InputError, LanguageError
@@ -83,11 +83,11 @@ class TrainedAgent:
                 readings = lists.read(hypotheses, known, chances)
             else:
                 readings = self.decoder(language).read(hypotheses, known) or [_UNHEARD]
-        likely = [
-            r
-            for r in as_values(self.domain, last_acts, readings)
-            if r.confidence > _NEGLIGIBLE * readings[0].confidence
-        ]
+        row = state.offer.row if state.offer and belief.counters.get("offered") else None
+        meant = as_pointing(
+            self.domain, last_acts, row, as_values(self.domain, last_acts, readings)
+        )
+        likely = [r for r in meant if r.confidence > _NEGLIGIBLE * meant[0].confidence]
         del likely[_MAX_READINGS:]
         said = Said(likely)
         repeats = said.kinds - {Kind.NEGATE, Kind.NULL, Kind.THANK} == {Kind.REPEAT}

@@ -110,6 +110,8 @@ def _recipe() -> str:
         "decide/*.py",
         "track/error_model.py",
         "understand/*.py",
+        "understand/lists/*.py",
+        "understand/methods/*.py",
         "understand/*/*.py",
         "understand/*.toml",
         "language/*/phrases.toml",

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from askback.acts import TASK, Act, Acts, Item, Kind, Reading
+from askback.acts import DONTCARE, TASK, Act, Acts, Item, Kind, Reading
 from askback.agent.committing import conclude
 from askback.agent.composing import Composer
 from askback.agent.consulting import consult
 from askback.agent.said import Said
 from askback.agent.state import State
-from askback.decide.allowed import MAX_SILENCES
+from askback.decide.allowed import MAX_SILENCES, MAX_STALLED
 from askback.decide.live import follow, force
 from askback.decide.policy import Policy
 from askback.domain.domain import Domain
@@ -75,7 +75,8 @@ class Manager:
         checks = {**state.checks, **{slot: v for slot, v in said.items(Kind.CHECK) if v}}
         composer = Composer(self._domain, sheet, state, now, found, refused, checks)
         disputed = False
-        if Kind.HANDOVER in said.kinds or too_late:
+        exhausted = state.belief.counters.get("stalled", 0) >= MAX_STALLED and after is None
+        if Kind.HANDOVER in said.kinds or too_late or (exhausted and sheet.call["step"] == NEXT):
             force(sheet, Move.HANDOVER)
         elif (undone and not said.kinds & _GOES_ON) or self._only_asks_about_receipt(sheet, state):
             force(sheet, Move.MORE)
@@ -172,7 +173,11 @@ class Manager:
         searched = {name for task in tasks if task.kind is TaskKind.SEARCH for name in task.slots}
         denied = [item for item in canonical(Kind.DENY) if item.value and item.slot in searched]
         wanted = canonical(Kind.INFORM)
-        kept = [item for item in (*state.excluded, *denied) if item not in wanted]
+        kept = [
+            item
+            for item in (*state.excluded, *denied)
+            if {item, Item(item.slot, DONTCARE)}.isdisjoint(wanted)
+        ]
         return tuple(dict.fromkeys(kept))[-_MAX_EXCLUDED:]
 
     def _turn_down(self, sheet: Sheet, asked: Move) -> None:

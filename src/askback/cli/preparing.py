@@ -55,8 +55,6 @@ def _train(domain: Domain, seed: int) -> "Trained":
     for path in domain.understanding.data:  # A mistake in one should not wait for the policies.
         read_labelled(domain, path, note=note)
     left = domain.output / UNANNOTATED
-    if left.is_file():  # This training may have no list to put in its place.
-        left.unlink()
     if not is_compiled():
         note("Compiling for this machine. That happens once, and takes under a minute.")
     with progress_bar() as report:

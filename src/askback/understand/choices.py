@@ -5,7 +5,7 @@ from typing import Any
 
 from askback.understand.methods.interface import ActModel, ConceptModel
 
-_CONCEPTS = {
+CONCEPT_MODELS = {
     "word-crf": "word_crf.WordCrf",
     "flat": "flat.TopDown",
     "flat-bottom-up": "flat.BottomUp",
@@ -13,7 +13,7 @@ _CONCEPTS = {
     "vector-state": "vector_state.VectorState",
     "hidden-vector-state": "hidden.HiddenVectorState",
 }
-_ACTS = {
+ACT_MODELS = {
     "word-logistic": "intents.WordLogistic",
     "tree": "tree.DecisionTree",
     "lsa": "lsa.LatentSemantic",
@@ -23,12 +23,12 @@ _ACTS = {
 
 def concept_model(name: str) -> type[ConceptModel] | None:
     """None for the default, which learns straight from the generated arrays."""
-    model: type[ConceptModel] | None = _find(_CONCEPTS.get(name))
+    model: type[ConceptModel] | None = _find(CONCEPT_MODELS.get(name))
     return model
 
 
 def act_model(name: str) -> type[ActModel] | None:
-    model: type[ActModel] | None = _find(_ACTS.get(name))
+    model: type[ActModel] | None = _find(ACT_MODELS.get(name))
     return model
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from itertools import chain
 from typing import NamedTuple
 
@@ -34,7 +33,6 @@ from askback.understand.sentences import (
 )
 from askback.understand.spotting import Spotter, Unit
 
-ANY_DAY = Context(datetime(2000, 1, 3, 9, 7))
 _SHARE = 0.3  # Labelled sentences for each generated one,
 _MOST_REPEATS = 40  # unless that would mean seeing each more often than this.
 _MANY = 2000  # Examples, past which a word or an act that is met only once is left unknown.
@@ -93,7 +91,7 @@ def _new_words(lesson: _Lesson) -> Iterator[str]:
 def _lesson(domain: Domain, spotter: Spotter, example: Labelled) -> _Lesson:
     slots = list(domain.slots)
     mood, focus = situation(example.after or (), slots)
-    units = spotter.units(example.text, ANY_DAY, focus)
+    units = spotter.units(example.text, Context(example.now), focus)
     tags: dict[int, int] = {}
     labels = []
     spans = list(example.spans or ())
@@ -136,7 +134,7 @@ def _find(
     words, best, ranks = {token.word for token in tokenize(said)}, None, (False, False, False)
     mark = spotter.classes[slot.name]
     free = [(at, unit) for at, unit in enumerate(units) if at not in taken]
-    # A relative date means another day now than when it was labelled.
+    # Without its clock, a relative date means another day than the one it was labelled with.
     only = slot.type is SlotType.DATE and sum(mark in unit.mentions for _, unit in free) == 1
     for at, unit in free:
         if mention := unit.mentions.get(mark):

@@ -1,19 +1,19 @@
 """Train a decoder on sentences made from a language's phrases, and on the user's examples."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askback.domain.domain import Domain
-from askback.domain.labelled import Labelled
-from askback.domain.text import reading
-from askback.errors import DataError
+from askback.domain.labelled import UNANNOTATED, Labelled
 from askback.language.language import load_language
 from askback.understand.adapters import Glossary
 from askback.understand.choices import act_model, concept_model
 from askback.understand.corpus import draw_corpus
+from askback.understand.decoder import Context
 from askback.understand.detector import LogisticDetector
 from askback.understand.grammar import Grammar, build_grammar
 from askback.understand.loading import ACTS, CONCEPTS, load_decoder
@@ -22,11 +22,11 @@ from askback.understand.reader import as_rows, as_sentence
 from askback.understand.sentences import Corpus, Mood
 from askback.understand.spotting import Spotter
 from askback.understand.tagger import CrfTagger
-from askback.understand.teaching import ANY_DAY, teach
+from askback.understand.teaching import teach
 
 _SYMBOLS = 3_000_000  # Each sentence is seen once: a fresh one teaches more than a second pass.
 _UTTERANCES = 30_000  # For the models that take their sentences one at a time.
-_MAX_TRANSCRIPTS = 50 * 2**20  # Bytes.
+_ANY_DAY = Context(datetime(2000, 1, 3, 9, 7))
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -34,7 +34,7 @@ Arrays = dict[str, NDArray[Any]]
 def generate(domain: Domain, language_code: str, seed: int) -> tuple[Grammar, Corpus]:
     language = load_language(language_code)
     grammar = build_grammar(domain, language)
-    decoys = Spotter(domain, language, grammar.vocabulary).decoys(ANY_DAY)
+    decoys = Spotter(domain, language, grammar.vocabulary).decoys(_ANY_DAY)
     return grammar, draw_corpus(domain, grammar, decoys, _SYMBOLS, seed)
 
 
@@ -54,6 +54,7 @@ def train_decoder(
         return _fit(domain, language_code, *generated, annotated, seed)
 
     annotated = [example for example in own if example.acts is not None]
+    left: list[Labelled] = []
     if len(annotated) < len(own):
         from askback.understand.bootstrap import bootstrap
 
@@ -61,7 +62,7 @@ def train_decoder(
             domain, own, lambda e: load_decoder(domain, language_code, fit(e))
         )
         annotated += accepted
-        _list_unannotated(domain, language_code, left)
+    _list_unannotated(domain, language_code, left)
     return fit(annotated)
 
 
@@ -116,20 +117,23 @@ def _adapted(model: Any, heard: Sequence[Utterance]) -> ConceptModel:
 def _transcripts(
     domain: Domain, code: str, grammar: Grammar, corpus: Corpus, glossary: Glossary
 ) -> Iterator[Utterance]:
-    """Transcripts are in the agent's first language."""
+    from askback.domain.teaching import read_transcripts
+
     spotter = Spotter(domain, load_language(code), grammar.vocabulary, corpus.pairs.tolist())
-    for path in domain.understanding.adapt if code == domain.languages[0] else ():
-        with reading(path, DataError, _MAX_TRANSCRIPTS):
-            lines = path.read_text(encoding="utf-8-sig").splitlines()
-        for line in lines:
-            if units := spotter.units(line, ANY_DAY, None):
+    for path in domain.understanding.adapt:
+        own = domain.understanding.languages.get(path.absolute(), domain.languages[0]) == code
+        for line in read_transcripts(path) if own else ():
+            if units := spotter.units(line, _ANY_DAY, None):
                 sentence = as_sentence(as_rows(units), Mood.OPEN, 0)
                 yield Utterance(glossary.words(sentence), glossary.state(sentence))
 
 
 def _list_unannotated(domain: Domain, code: str, left: Sequence[Labelled]) -> None:
-    """Languages are trained in order, so the first begins the list."""
-    domain.output.mkdir(parents=True, exist_ok=True)
-    mode = "w" if code == domain.languages[0] else "a"
-    with (domain.output / "unannotated.txt").open(mode, encoding="utf-8") as file:
-        file.writelines(f"{example.where}: {example.text}\n" for example in left)
+    """Languages are trained in order, so the first begins the list and the rest add to it."""
+    path = domain.output / UNANNOTATED
+    if code == domain.languages[0] and path.is_file():
+        path.unlink()
+    if left:
+        domain.output.mkdir(parents=True, exist_ok=True)
+        with path.open("a", encoding="utf-8") as file:
+            file.writelines(f"{example.where}: {example.text}\n" for example in left)

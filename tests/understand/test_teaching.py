@@ -55,8 +55,8 @@ def test_each_method_holds_a_conversation(configured, call, choice):
     while talk.kinds in (["confirm"], ["recap"]):
         talk.say("yes", typed=True)
     assert talk.row["departs"] == "06:20"
-    assert talk.say("how much is it", typed=True).acts == "inform(price=12.5)"
-    assert talk.say("goodbye", typed=True).reply.ended
+    assert talk.say("what is the price", typed=True).acts == "inform(price=12.5)"
+    assert talk.say("thank you goodbye", typed=True).reply.ended
 
 
 def test_the_grammar_binds_a_negated_value(configured, call):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from askback.acts import Act, Acts, Hypothesis, Kind, Reading, format_acts
 from askback.agent.inputs import normalise
-from askback.agent.yes_or_no import as_values
+from askback.agent.rereading import as_values
 from askback.domain.domain import Domain
 from askback.domain.labelled import Labelled
 from askback.domain.model import UNLISTED

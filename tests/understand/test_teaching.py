@@ -27,9 +27,10 @@ def configured(rail, tmp_path, monkeypatch):
     """The rail agent with another `understanding`. Its policies need no retraining."""
 
     monkeypatch.setattr(training, "_SYMBOLS", 600_000)  # Enough for these plain sentences.
-    monkeypatch.setattr(training, "_UTTERANCES", 8000)
 
     def configure(understanding, **files):
+        if "acts" not in understanding:  # Roles take fewer sentences to learn than acts do.
+            monkeypatch.setattr(training, "_UTTERANCES", 8000)
         folder = shutil.copytree(rail["en"].domain.folder, tmp_path / "rail")
         for name, text in files.items():
             Path(folder, name.replace("_", ".")).write_text(text)
@@ -55,7 +56,7 @@ def test_each_method_holds_a_conversation(configured, call, choice):
     while talk.kinds in (["confirm"], ["recap"]):
         talk.say("yes", typed=True)
     assert talk.row["departs"] == "06:20"
-    assert talk.say("what is the price", typed=True).acts == "inform(price=12.5)"
+    assert talk.say("how much is it", typed=True).acts == "inform(price=12.5)"
     assert talk.say("thank you goodbye", typed=True).reply.ended
 
 

@@ -194,6 +194,7 @@ def test_training_goes_by_the_files_contents(folder, tmp_path):
     ("choice", "message"),
     [
         ("adapt: booking.py", "crf cannot be adapted"),
+        ("{concepts: flat-bottom-up, adapt: booking.py}", "flat-bottom-up cannot be adapted"),
         ("data: absent.txt", "there is no file 'absent.txt'"),
         ("acts: svm", "cannot be 'svm'"),
         ("intents: {a: boook}", "no task is called 'boook'"),

@@ -15,7 +15,7 @@ from askback.errors import DataError, InputError
 
 MAX_BYTES = 200 * 2**20
 IOB_PARTS = ("seq.in", "seq.out", "label")
-ADAPTABLE = ("flat", "flat-bottom-up", "vector-state", "hidden-vector-state")
+ADAPTABLE = ("flat", "vector-state", "hidden-vector-state")
 _KEY = "understanding"
 
 

@@ -17,6 +17,7 @@ from askback.understand.methods.hidden import HiddenVectorState, Training
 from askback.understand.methods.interface import Filled, Utterance
 from askback.understand.methods.labelling import EDGE, Labelling, Reach
 from askback.understand.methods.lexicon import Smoothing
+from askback.understand.methods.padded_members import without_padded
 from askback.understand.methods.vector_state import Stacks, Steps, VectorState
 
 CONCEPTS = {
@@ -244,6 +245,24 @@ def test_more_concepts_than_can_be_tallied_still_train():
     whole = Utterance(tuple(f"<{name}>" for name in names), concepts=tuple(zip(names)))
     values = HiddenVectorState.train([*alone * 200, whole], 0).parse(whole.words, "", 1)[0].values
     assert tuple(value.concept for value in values) == whole.concepts
+
+
+def test_a_slip_in_a_list_does_not_move_the_edges_of_values():
+    texts = ["to leeds/d please", "to bath/d please", "to york/d please", "to leeds/d", "bath/d"]
+    data = [said(text)._replace(values=None) for text in texts * 9]
+    classes = {"destination": [["leeds"], ["bath"], ["york"], ["leeds", "please"]]}
+    wanted = said(texts[0])
+    model = HiddenVectorState.train(data, 0, classes=classes)
+    assert model.parse(wanted.words, "", 1)[0].values == wanted.values
+
+
+def test_only_members_padded_with_words_seen_outside_values_are_dropped():
+    kept = ["ham", "ham_,_smoked", "olives", "red_olives", "tuna"]
+    padded = ["all_the_olives", "the_olives"]
+    texts = [f"{one}/t" for one in kept + padded] + ["the ham/t", "the tuna/t , thanks"]
+    members = {"topping": [one.split("_") for one in kept + padded]}
+    found = without_padded(members, [said(text)._replace(values=None) for text in texts * 3])
+    assert ["_".join(member) for member in found["topping"]] == kept
 
 
 def test_lists_of_members_align_values_and_find_ones_never_said():

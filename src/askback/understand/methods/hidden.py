@@ -18,6 +18,7 @@ from askback.understand.methods.interface import Concept, Utterance
 from askback.understand.methods.labelling import DUMMY, EDGE, FIRST, LEAD, N_ROLES, REST, Labelling
 from askback.understand.methods.lexical_classes import Members, longest
 from askback.understand.methods.lexicon import Lexicon, Smoothing, permitted
+from askback.understand.methods.padded_members import without_padded
 from askback.understand.methods.vector_state import SMOOTHING, Stacks, Steps, VectorState, kinds
 from askback.understand.methods.vocabulary import UNKNOWN_CLASS, Vocabulary
 
@@ -28,7 +29,7 @@ LOOSE_GAMMAS = (0.05, 0.1, 0.2, 0.4)  # At 1, nothing would be left of the annot
 # Heavy, or each sentence's rare words would vouch for whatever alignment it had first.
 EARLY = Smoothing(0.7, 100)
 _UNLISTED = 1e-6  # The odds on a word of a value that is outside its class.
-_PASSED_OVER = 0.05  # The odds on a member's word that is outside every value.
+_PASSED_OVER = 0.002  # The odds on a member's word that is outside every value.
 _NEGLIGIBLE = 1e-4  # Of an average utterance's weight: smaller counts only slow the M step.
 
 
@@ -50,7 +51,8 @@ class HiddenVectorState(VectorState):
         Gamma is the last model's weight against that prior (eq. 39).
         If strict, no path may leave the annotation.
         """
-        training = Training(utterances, classes or {}, word_order, is_strict)
+        members = without_padded(classes or {}, utterances)
+        training = Training(utterances, members, word_order, is_strict)
         counts = training.expect(None, 0.0)
         if is_strict:
             training.prune(counts)

@@ -43,8 +43,9 @@ class Peer:
         self._taggers, self._models = {}, {}  # A tagger reads its model's bytes in place.
         # Chosen on the validation splits: an L1 penalty helps only with many examples.
         penalties = {"c1": 0.05, "c2": 0.05} if len(utterances) > 1000 else {"c2": 0.02}
+        settings = penalties | {"max_iterations": 60, "feature.possible_transitions": True}
         for intent, own in _by_intent(utterances).items():
-            trainer = pycrfsuite.Trainer("lbfgs", penalties | {"max_iterations": 60}, verbose=False)
+            trainer = pycrfsuite.Trainer("lbfgs", settings, verbose=False)
             for one in own:
                 trainer.append(_features(one.words), _tags(one))
             with tempfile.TemporaryDirectory() as scratch:
@@ -146,7 +147,9 @@ def _features(words: Words) -> list[list[str]]:
         [
             "bias",
             f"word={word}",
+            f"start={word[:2]}",
             f"prefix={word[:3]}",
+            f"stem={word[:4]}",
             f"ending={word[-2:]}",
             f"suffix={word[-3:]}",
             f"shape={word.isdigit()}{word.isalpha()}",

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from askback.errors import InputError
 from askback.understand.methods.intents import WordLogistic
 from askback.understand.methods.interface import Filled, Utterance
+from askback.understand.methods.word_company import Company, score_company
 from askback.understand.methods.word_crf import WordCrf
 from askback.understand.methods.word_memory import WordMemory
 
@@ -162,3 +163,14 @@ def test_concepts_and_weights_decide_acts():
     model = WordLogistic.train([denied, given, light, light, heavy] * 10, 0)
     found = [best[0] for (best,) in model.detect_many([denied, given, light], 1)]
     assert found == [("negate",), (), ("affirm",)]
+
+
+def test_concepts_score_by_the_company_they_kept():
+    company = Company.train([trip("york", "bath")] * 3, [("travel", "goal"), ("travel", "origin")])
+    scores = [score_company(*company, np.array(c, np.int32)) for c in ([0, 1], [1, 0], [0], [0, 0])]
+    seen = 0.4 * math.log(3.3 / 0.3)
+    assert scores == pytest.approx([seen, seen, 0, -seen])
+
+
+def test_act_weights_are_stored_at_a_byte_each(crf):
+    assert crf.intents.arrays()["act_weights"].dtype == np.int8

@@ -1,7 +1,10 @@
-"""Acts from words, by logistic regression: several in a turn, or one if the data always has one."""
+"""Acts from words, by logistic regression: several in a turn, or one if the data always has one.
+
+Intents are also learned with a margin, and the two sets of weights are blended into one.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, compress, pairwise
 from typing import Self
 
@@ -13,10 +16,13 @@ from askback.numerics.trellis import best_paths
 from askback.understand.methods.interface import Arrays, Utterance
 from askback.understand.methods.word_features import ACT_WIDTH, act_features, concept_features
 from askback.understand.methods.word_lessons import count_passes, count_rows, lessons, usable
+from askback.understand.methods.word_margin import fit_margin
 from askback.understand.methods.word_memory import WordMemory, hashed
+from askback.understand.weights import PackedWeights
 
 _RATE, _RIVALS_RATE = 0.5, 0.2  # Independent acts start as rare, and have further to go.
 _SHARPNESS = 1.3  # Small steps rank rivals well, but leave their scores too timid.
+_LOGISTIC_SHARE, _MARGIN_SHARE = 0.4, 6.0
 _BUDGET = 600_000
 _MOST_ROWS = 1 << 17
 
@@ -34,7 +40,7 @@ def names_intents(utterances: Sequence[Utterance]) -> bool:
 class WordLogistic:
     memory: WordMemory
     acts: list[str]
-    weights: Floats  # (n_rows, n_acts)
+    weights: PackedWeights  # (n_rows, n_acts)
     rivals: bool  # Exactly one act holds.
     reads_concepts: bool  # Not those that name the intent: in training they give it away.
 
@@ -42,10 +48,11 @@ class WordLogistic:
     def train(cls, utterances: Sequence[Utterance], seed: int) -> Self:
         utterances = usable(utterances, "sentences")
         acts = sorted({act for one in utterances for act in one.acts})
+        weights = np.zeros((count_rows(utterances, _MOST_ROWS), len(acts)), np.float32)
         model = cls(
             WordMemory.train(utterances),
             acts,
-            np.zeros((count_rows(utterances, _MOST_ROWS), len(acts)), np.float32),
+            PackedWeights.pack(weights),
             all(len(one.acts) == 1 for one in utterances),
             not names_intents(utterances),
         )
@@ -62,16 +69,20 @@ class WordLogistic:
             truths.append(truth)
         starts = np.concatenate([[0], *sizes]).cumsum(dtype=np.int32)
         rate = _RIVALS_RATE if model.rivals else _RATE
-        fit_logistic(
-            model.weights, np.vstack(features), starts, np.vstack(truths), rate, model.rivals
-        )
+        fit_logistic(weights, np.vstack(features), starts, np.vstack(truths), rate, model.rivals)
         if model.rivals:
-            model.weights[:] *= _SHARPNESS
-        return model
+            weights *= _SHARPNESS
+        if not model.reads_concepts and len(acts) > 1:
+            labels = [columns[one.acts[0]] for one in utterances]
+            shares = [one.weight for one in utterances]
+            rows, starts = model._describe(utterances, counted=utterances)
+            weights *= _LOGISTIC_SHARE
+            weights += _MARGIN_SHARE * fit_margin(rows, starts, labels, shares, len(weights))
+        return replace(model, weights=PackedWeights.pack(weights))
 
     @classmethod
     def load(cls, arrays: Arrays) -> Self:
-        weights = arrays["act_weights"]
+        weights = PackedWeights.load(arrays, "act")
         return cls(
             WordMemory.load(arrays), arrays["acts"].tolist(), weights, *arrays["mode"].tolist()
         )
@@ -80,7 +91,7 @@ class WordLogistic:
         return {
             **self.memory.arrays(),
             "acts": np.array(self.acts, str),
-            "act_weights": self.weights,
+            **self.weights.arrays("act"),
             "mode": np.array([self.rivals, self.reads_concepts]),
         }
 
@@ -90,13 +101,9 @@ class WordLogistic:
     def detect_many(
         self, utterances: Sequence[Utterance], count: int
     ) -> list[list[tuple[tuple[str, ...], float]]]:
-        traits, starts, states = self.memory.encode(
-            [one.words for one in utterances], [one.state for one in utterances]
-        )
-        notes = self.memory.notes(traits, starts)
-        features, starts = self._features(utterances, notes, starts, states)
+        features, starts = self._describe(utterances)
         return [
-            self._likeliest(log_odds(self.weights, features[start:end]), max(count, 1))
+            self._likeliest(log_odds(*self.weights.by_step(features[start:end])), max(count, 1))
             for start, end in pairwise(starts.tolist())
         ]
 
@@ -113,6 +120,15 @@ class WordLogistic:
             for path, total in zip(paths.tolist(), np.exp(totals).tolist(), strict=True)
         ]
 
+    def _describe(
+        self, utterances: Sequence[Utterance], counted: Sequence[Utterance] = ()
+    ) -> tuple[Ints, Ints]:
+        traits, starts, states = self.memory.encode(
+            [one.words for one in utterances], [one.state for one in utterances]
+        )
+        notes = self.memory.notes(traits, starts, counted)
+        return self._features(utterances, notes, starts, states)
+
     def _features(
         self, utterances: Sequence[Utterance], notes: Ints, starts: Ints, states: Ints
     ) -> tuple[Ints, Ints]:
@@ -122,7 +138,7 @@ class WordLogistic:
         bounds = np.array([0, *accumulate(map(len, concepts))], np.int32)
         rows = starts + bounds + np.arange(len(starts), dtype=np.int32)
         features = np.empty((rows[-1], ACT_WIDTH), np.int32)
-        _fill(notes, starts, states, codes, bounds, len(self.weights), features)
+        _fill(notes, starts, states, codes, bounds, len(self.weights.codes), features)
         return features, rows
 
 

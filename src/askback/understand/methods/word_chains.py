@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from askback.numerics.kernel import Doubles, Flags, Floats, Ints, kernel, subkernel
 from askback.numerics.linear import NO_PART, add_up, learn_chain, softmax
 from askback.numerics.trellis import rank_paths, sweep
+from askback.understand.methods.word_company import Longs, score_company
 from askback.understand.methods.word_features import (
     ACT_WIDTH,
     N_NOTES,
@@ -22,9 +23,8 @@ from askback.understand.methods.word_features import (
     tag_features,
 )
 
-Longs = NDArray[np.int64]
-
 _PLACE_BITS, _CONCEPT_BITS = 23, 16
+_CONTENDERS = 4  # The paths of a frame that are weighed again if the best is in doubt.
 CONCEPT, OPENS, CLOSES = range(3)  # The columns of the table of tags. Outside, the concept is -1.
 
 
@@ -153,6 +153,11 @@ def decode(
     tags: Ints,
     parts: Ints,
     bounds: Ints,
+    marks: Longs,
+    bags: Longs,
+    bonuses: Doubles,
+    repeats: Doubles,
+    sure: float,
     traits: Ints,
     starts: Ints,
     states: Ints,
@@ -162,7 +167,8 @@ def decode(
     """The `count` likeliest paths of each sentence, as a flat list and their probabilities.
 
     The list holds for each sentence its number of paths, for each path its frame and number of
-    values, and for each value one number, which `unpack` reads.
+    values, and for each value one number, which `unpack` reads. Where a frame's best path is less
+    than `sure`, its first few share out their probability anew, by the company of their concepts.
     """
     out = np.empty(len(states) * (1 + 2 * count) + count * len(traits), np.int64)
     likely = np.empty(len(states) * count)
@@ -181,25 +187,31 @@ def decode(
         best[:] = -1
         chosen = np.empty((count, n_words + 1), np.int32)
         for _ in range(len(odds)):
-            frame = odds.argmax()
+            frame = int(odds.argmax())
             if odds[frame] <= best[-1]:  # No path of this frame or a later one can get in.
                 break
             first, last = bounds[frame], bounds[frame + 1]
             n_tags = last - first
             features = np.empty((n_words, TAG_WIDTH), np.int32)
-            tag_features(notes, np.int32(frame), state, len(codes), features)
+            tag_features(notes, np.int32(frame), state, len(codes), features)  # type: ignore[arg-type]
             sums = np.zeros((n_words, codes.shape[1]), np.int16)
             _add_codes(codes, features, sums)
             scores = np.zeros((n_words, n_tags))
             _score(sums, scale, tags[first:last], parts[first:last], scores)
             _prune(scores, beam, starts[:0])
             _drop_dead_ends(scores, tags[first:last])
-            paths, shares = _paths(
-                scores,
-                _square(moves, bounds, frame),
-                _square(links, bounds, frame),
-                count,
-            )
+            own_moves, own_links = _square(moves, bounds, frame), _square(links, bounds, frame)
+            paths, shares = _paths(scores, own_moves, own_links, count)
+            if shares[0] < sure:
+                paths, shares = _paths(scores, own_moves, own_links, count + _CONTENDERS - 1)
+                before = after = 0.0
+                for path in range(min(len(shares), _CONTENDERS)):
+                    named = _concepts(paths[path], tags[first:last])
+                    before += shares[path]
+                    shares[path] *= np.exp(score_company(marks, bags, bonuses, repeats, named))
+                    after += shares[path]
+                for path in range(min(len(shares), _CONTENDERS) if after > 0 else 0):
+                    shares[path] = shares[path] / after * before
             for path in range(len(shares)):
                 _insert(best, chosen, odds[frame] * shares[path], frame, first, paths[path])
             odds[frame] = -1
@@ -247,6 +259,15 @@ def _paths(scores: Doubles, moves: Doubles, links: Doubles, count: int) -> tuple
         for at in range(n_words):
             paths[path, at] = live[paths[path, at]]
     return paths, shares
+
+
+@kernel
+def _concepts(path: Ints, tags: Ints) -> Ints:
+    named, count = np.empty(len(path), np.int32), 0
+    for tag in path:
+        if tags[tag, OPENS] and tags[tag, CONCEPT] >= 0:
+            named[count], count = tags[tag, CONCEPT], count + 1
+    return named[:count]
 
 
 @subkernel

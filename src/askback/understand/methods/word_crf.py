@@ -20,9 +20,11 @@ from askback.numerics.linear import DAMPING, NO_PART
 from askback.understand.methods.intents import WordLogistic, names_intents
 from askback.understand.methods.interface import Arrays, Concept, Filled, Parse, Utterance
 from askback.understand.methods.word_chains import CLOSES, CONCEPT, OPENS, decode, learn, unpack
+from askback.understand.methods.word_company import Company
 from askback.understand.methods.word_features import TAG_WIDTH
 from askback.understand.methods.word_lessons import count_passes, count_rows, lessons, usable
 from askback.understand.methods.word_memory import WordMemory
+from askback.understand.weights import PackedWeights
 
 _RATE = 0.3  # For one pass. More passes take smaller steps.
 _MARGIN = 3.0
@@ -31,6 +33,7 @@ _BUDGET = 800_000  # Words seen in training.
 _MOST_ROWS = 1 << 16
 _SOFTNESS = 0.55  # Training with a margin leaves the scores too sure.
 _TRAINING_BEAM, _BEAM = 12.0, 5.0
+_SURE = 0.95  # Tags as likely as this are not weighed again by the company of their concepts.
 _VECTOR = 64  # Rows of a multiple of this many bytes are added fastest.
 
 
@@ -50,6 +53,7 @@ class WordCrf:
     moves: Doubles
     codes: NDArray[np.int8]  # The weights, in steps of `scale`.
     scale: float
+    company: Company
 
     @classmethod
     def train(cls, utterances: Sequence[Utterance], seed: int) -> Self:
@@ -58,7 +62,7 @@ class WordCrf:
         if framed := names_intents(aligned):
             intents = WordLogistic.train(aligned, seed)
         else:
-            nothing = np.zeros((1, 1), np.float32)
+            nothing = PackedWeights.pack(np.zeros((1, 1), np.float32))
             intents = WordLogistic(WordMemory.train(aligned), [""], nothing, True, False)
         concepts, tags, bounds = _list_tags(aligned, intents.acts, framed)
         parts, moves = _list_parts(concepts, tags, framed), _possible_moves(tags, bounds)
@@ -88,7 +92,8 @@ class WordCrf:
             learn(*model, *lesson[1:], frames, right, rates, kept, _MARGIN, _TRAINING_BEAM)
         codes, step = _in_bytes(weights)
         scale = step * (1 - _DROPPED) * _SOFTNESS
-        return cls(intents, concepts, tags, parts, bounds, moves * _SOFTNESS, codes, scale)
+        company = Company.train(aligned, concepts)
+        return cls(intents, concepts, tags, parts, bounds, moves * _SOFTNESS, codes, scale, company)
 
     @classmethod
     def load(cls, arrays: Arrays) -> Self:
@@ -101,12 +106,14 @@ class WordCrf:
             arrays["moves"],
             arrays["codes"],
             arrays["scale"].item(),
+            Company(*(arrays[name] for name in Company._fields)),
         )
 
     def arrays(self) -> Arrays:
         return {
             **self.intents.arrays(),
             **{name: getattr(self, name) for name in ("tags", "parts", "bounds", "moves", "codes")},
+            **self.company._asdict(),
             "scale": np.array(self.scale),
             "concepts": np.array(json.dumps(self.concepts)),
         }
@@ -154,9 +161,13 @@ class WordCrf:
 
     @cached_property
     def _decode(self) -> Callable[..., tuple[NDArray[np.int64], Doubles]]:
-        weights = (self.intents.memory.table, self.intents.weights, self.codes, self.scale)
+        packed = self.intents.weights
+        frame_weights = packed.codes * packed.scales[:, None]
+        weights = (self.intents.memory.table, frame_weights, self.codes, self.scale)
         chains = (self.moves, np.exp(self.moves), self.tags, self.parts, self.bounds)
-        return partial(decode, *(weights + chains))
+        # Without intents any concepts may come together, whatever the examples happened to show.
+        sure = _SURE if self.intents.acts[0] else 0.0
+        return partial(decode, *(weights + chains), *self.company, sure)
 
 
 def _in_bytes(weights: Floats) -> tuple[NDArray[np.int8], float]:

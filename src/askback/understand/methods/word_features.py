@@ -10,10 +10,11 @@ from askback.numerics.kernel import Flags, Ints, kernel, subkernel
 _wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 # What spelling says of a word, and then what the memory adds.
-N_TRAITS, N_NOTES = 6, 10
-WORD, _HEAD, _STEM, _ENDING, _SUFFIX, _SHAPE = range(N_TRAITS)
+N_TRAITS, N_NOTES = 9, 13
+WORD, _HEAD, _STEM, _ENDING, _SUFFIX, _SHAPE, _GRAM = range(7)
+N_GRAMS = N_TRAITS - _GRAM  # Runs of four letters, from the first letter on.
 _ROLE, _TRUST, _PHRASE, _RIVAL = range(N_TRAITS, N_NOTES)
-TAG_WIDTH, ACT_WIDTH = 44, 10
+TAG_WIDTH, ACT_WIDTH = 44, 13
 _LONGEST_PHRASE = 12
 # A row of the table. Its two commonest roles are kept, each followed by its count.
 _KEY, _TOTAL, _FIRST, _SECOND, _ROW = 0, 1, 2, 4, 6
@@ -259,9 +260,13 @@ def act_features(notes: Ints, state: int, n_rows: int, out: Ints) -> None:
             (phrase & 0xFFFFC, min(phrase >> 24, 3)) if phrase else (word, -1),
             (_note(notes, 0, WORD), word),
         )
-        for place in range(ACT_WIDTH):
+        for place in range(len(features)):
             first, second = features[place]
             out[at, place] = _hash(place, first, second, 0) & (n_rows - 1)
+        # A run of letters counts wherever it stands in its word.
+        for gram in range(N_GRAMS):
+            row = _hash(len(features), _note(notes, at, _GRAM + gram), 0, 0)
+            out[at, len(features) + gram] = row & (n_rows - 1)
 
 
 @subkernel

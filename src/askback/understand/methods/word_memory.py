@@ -22,6 +22,7 @@ from askback.language.tokens import fold
 from askback.numerics.kernel import Ints
 from askback.understand.methods.interface import Arrays, Utterance
 from askback.understand.methods.word_features import (
+    N_GRAMS,
     N_NOTES,
     N_TRAITS,
     fill_table,
@@ -56,9 +57,10 @@ class _Traits(dict[str, bytes]):
             shape = _bytes(_RUNS.sub(r"\1", _DIGITS.sub("0", _LETTERS.sub("a", plain))))
         text = _bytes(plain)
         kind = self._kinds.get(plain) or self._kinds.get(plain.removesuffix("s"), 0)
-        return _TRAITS.pack(
-            *map(crc32, (text, text[:3], text[:5], text[-2:], text[-3:])), crc32(shape, kind)
-        )
+        pieces = (text, text[:3], text[:5], text[-2:], text[-3:])
+        ended = text + b" "
+        grams = [crc32(ended[at : at + 4]) if at + 4 <= len(ended) else 0 for at in range(N_GRAMS)]
+        return _TRAITS.pack(*map(crc32, pieces), crc32(shape, kind), *grams)
 
 
 @dataclass(frozen=True)

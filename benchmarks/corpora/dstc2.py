@@ -108,7 +108,9 @@ def _turns(call: Any) -> Iterator[Turn]:
         label = call["label"]["turns"][at] if "label" in call else {}
         live, said = turn["input"]["live"], turn["output"]["dialog-acts"]
         decoded = (one for hypothesis in live["slu-hyps"] for one in hypothesis["slu-hyp"])
-        mentioned |= any(slot in SLOTS for one in (*said, *decoded) for slot, _ in one["slots"])
+        this = subject(said)
+        named = (slot for one in (*said, *decoded) for slot, _ in one["slots"])
+        mentioned |= any((this if slot == THIS else slot) in SLOTS for slot in named)
         heard = [Hypothesis(h["asr-hyp"], min(math.exp(h["score"]), 1.0)) for h in live["asr-hyps"]]
         goal, transcript = label.get("goal-labels", {}), label.get("transcription", "")
         yield Turn(agent_acts(said), heard, goal, mentioned, transcript)

@@ -1,13 +1,11 @@
 """The challenge's one-best and focus trackers, and n-gram classifiers to feed them."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from benchmarks.corpora.dstc2 import SLOTS, Triple, subject, triples
+from benchmarks.corpora.dstc2 import SLOTS, THIS, Triple, subject, triples
 
-Items = Mapping[Triple, float]  # A turn's, with their probabilities.
 _AFFIRM = ("affirm", "", "")
 
 
@@ -31,15 +29,21 @@ def likeliest(beliefs: Sequence[tuple[str, Mapping[str, float], float]]) -> tupl
 
 
 def live_decoder(calls: list[Any], focus: bool) -> Iterator[Guess]:
+    """As the challenge's own script, which gives `this` a slot only after a request."""
     for call in calls:
         beliefs: dict[str, dict[str, float]] = {slot: {} for slot in SLOTS}
         for turn in call["log"]["turns"]:
             said, scored = turn["output"]["dialog-acts"], turn["input"]["live"]["slu-hyps"]
-            items: Counter[Triple] = Counter()
-            for each in scored:
-                items.update(dict.fromkeys(triples(each["slu-hyp"]), each["score"]))
+            this = subject([one for one in said if one["act"] == "request"])
+            given: dict[tuple[str, str], float] = {}
+            for each in sorted(scored, key=lambda each: -each["score"]):
+                # A hypothesis gives a slot one value, even if it both affirms and repeats it.
+                items = [item for one in each["slu-hyp"] for item in triples([one])]
+                wishes = dict(pair for item in items for pair in _wishes(item, said, this))
+                for pair in wishes.items():
+                    given[pair] = given.get(pair, 0.0) + each["score"]
             best = triples(scored[0]["slu-hyp"]) if scored else set()
-            yield Guess(best, *_update(beliefs, items, said, focus))
+            yield Guess(best, *_update(beliefs, given, focus))
 
 
 def classifiers(train: list[Any], calls: list[Any]) -> Iterator[Guess]:
@@ -70,7 +74,12 @@ def classifiers(train: list[Any], calls: list[Any]) -> Iterator[Guess]:
         for turn, row in zip(call["log"]["turns"], rows, strict=False):
             items = dict(zip(chances, map(float, row), strict=True))
             best = {item for item, chance in items.items() if chance > 0.5}
-            yield Guess(best, *_update(beliefs, items, turn["output"]["dialog-acts"], True))
+            said = turn["output"]["dialog-acts"]
+            given: dict[tuple[str, str], float] = {}
+            for item, chance in items.items():
+                for pair in _wishes(item, said, subject(said)):
+                    given[pair] = given.get(pair, 0.0) + chance
+            yield Guess(best, *_update(beliefs, given, True))
 
 
 def _ngrams(turn: Any) -> dict[str, float]:
@@ -85,24 +94,25 @@ def _ngrams(turn: Any) -> dict[str, float]:
     return bag | {f"after {name}({slot})": 1.0 for name, slot, _ in said}
 
 
+def _wishes(item: Triple, said: Any, this: str) -> list[tuple[str, str]]:
+    """The slots and values that an item asks for."""
+    if item == _AFFIRM:
+        return [(slot, value) for name, slot, value in sorted(triples(said)) if name == "expl-conf"]
+    name, slot, value = item
+    return [(this if slot == THIS else slot, value)] if name == "inform" else []
+
+
 def _update(
-    beliefs: dict[str, dict[str, float]], items: Items, said: Any, focus: bool
+    beliefs: dict[str, dict[str, float]], given: Mapping[tuple[str, str], float], focus: bool
 ) -> tuple[Any, float]:
-    """Focus lets new values push out the old. One-best keeps the value that scored highest."""
-    given: dict[str, Counter[str]] = {slot: Counter() for slot in SLOTS}
-    checked = [(s, v) for name, s, v in triples(said) if name == "expl-conf" and s in SLOTS]
-    for (name, slot, value), chance in items.items():
-        slot = subject(said) if slot == "this" else slot
-        if name == "inform" and slot in SLOTS:
-            given[slot][value] += chance  # type: ignore[assignment]
-    for slot, value in checked:
-        given[slot][value] += items.get(_AFFIRM, 0.0)  # type: ignore[assignment]
-    for slot, new in given.items():
-        total, old = max(sum(new.values()), 1.0), beliefs[slot]
+    """Focus lets new values push out the old. One-best keeps the latest of the highest scores."""
+    for slot, old in beliefs.items():
+        new = {value: chance for (name, value), chance in given.items() if name == slot}
+        total = max(sum(new.values()), 1.0)
         left = 1 - sum(new.values()) / total
         if focus:
-            beliefs[slot] = {v: left * old.get(v, 0) + new[v] / total for v in (*old, *new)}
+            beliefs[slot] = {v: left * old.get(v, 0) + new.get(v, 0) / total for v in (*old, *new)}
         elif new:
-            rivals = [*old.items(), *((v, p / total) for v, p in new.items())]
-            beliefs[slot] = dict([max(rivals, key=lambda pair: pair[1])])
+            value, chance = max([*new.items(), *old.items()], key=lambda pair: pair[1])
+            beliefs[slot] = {value: min(chance, 1.0)}
     return likeliest([(slot, values, 1 - sum(values.values())) for slot, values in beliefs.items()])

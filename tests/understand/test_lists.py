@@ -67,9 +67,9 @@ def test_readings_keep_the_probabilities_of_their_claims():
 
 def test_the_scorers_gradient_matches_differences():
     random = np.random.default_rng(0)
-    scorer = Scorer(*(random.normal(0, 0.2, p.shape) for p in Scorer.untrained(5, 3, random)))
-    turns, forms, topics = np.array([[0, 0, 0, 1], [0, 0, 1, 2], [0, 0, 1, 2]])
-    batch = Batch(random.random((2, 5)), random.normal(0, 0.3, (4, WIDTH)), turns, forms, topics)
+    scorer = Scorer(*(random.normal(0, 0.2, p.shape) for p in Scorer.untrained(5, 3, 2, random)))
+    numbers = np.array([[0, 0, 0, 1], [0, 0, 1, 2], [1, 2, 0, 1], [0, 0, 1, 2]])
+    batch = Batch(random.random((2, 5)), random.normal(0, 0.3, (4, WIDTH)), *numbers)
 
     def loss(parts):
         chances = Scorer(*parts).chances(batch)

@@ -20,8 +20,8 @@ from askback.track.sheet import Sheet
 
 _VOICING = ("voiced", "stated", "rival")
 _READINGS = 12
-_LEAST_TURNS, _MOST_TURNS = 100, 4000  # A few parameters gain nothing from more.
-_FLOOR = 0.02  # Added to the truth's probability, so that a wrong label cannot steer the fit.
+_LEAST_TURNS, _MOST_TURNS = 100, 6000  # A few parameters gain nothing from more.
+_FLOOR = 0.005  # Added to the truth's probability, so that a wrong label cannot steer the fit.
 _STEPS = (1.2, 0.5)  # In log odds between a parameter's bounds.
 _LEAST_GAIN = 2.0  # In log likelihood over all turns; less is chance.
 

@@ -51,7 +51,7 @@ class ListDecoder:
     ) -> list[Reading]:
         """Distinct readings, likeliest first, with their probabilities given the history."""
         heard = self.listener.hear(hypotheses, context, chances)
-        claims, features = self.proposer.propose(
+        claims, features, values = self.proposer.propose(
             heard, self.mishearings, context.last_acts, chances
         )
         cues = np.zeros((1, len(self.cues)), np.float32)
@@ -59,7 +59,7 @@ class ListDecoder:
             if cue in self.cues:
                 cues[0, self.cues[cue]] = weight
         forms = np.array([self.proposer.forms[claim.form] for claim in claims], np.int32)
-        batch = Batch(cues, features, np.zeros_like(forms), forms, number_topics(claims))
+        batch = Batch(cues, features, np.zeros_like(forms), forms, values, number_topics(claims))
         scored = np.mean([scorer.chances(batch) for scorer in self.scorers], axis=0)
         return readings_of(with_untaught(heard, dict(zip(claims, scored.tolist(), strict=True))))
 

@@ -33,7 +33,10 @@ class Lessons:
         self.features = np.concatenate([each.features for each in proposed])
         self._sizes = np.array([len(claims) for claims in self._claims])
         self._starts = np.cumsum(self._sizes) - self._sizes
-        self._forms = np.array([proposer.forms[c.form] for cs in self._claims for c in cs])
+        self._forms = np.array(
+            [proposer.forms[c.form] for cs in self._claims for c in cs], np.int32
+        )
+        self._values = np.concatenate([each.values for each in proposed])
         opens = [np.diff(number_topics(claims), prepend=-1) for claims in self._claims]
         self._opens = np.concatenate(opens)
         self._truth = np.concatenate(list(map(_targets, self._claims, truths)))
@@ -77,7 +80,12 @@ class Lessons:
         rows = np.arange(len(owners)) + (self._starts[turns] - np.cumsum(sizes) + sizes)[owners]
         topics = np.cumsum(self._opens[rows], dtype=np.int32) - 1
         return Batch(
-            self._cues[turns], self.features[rows], owners, self._forms[rows], topics
+            self._cues[turns],
+            self.features.take(rows, axis=0),
+            owners,
+            self._forms[rows],
+            self._values[rows],
+            topics,
         ), rows
 
 

@@ -28,6 +28,7 @@ from askback.understand.lists.scorer import Scorer
 LEAST_TURNS = 100
 _FOLDS = 8
 _SCORERS = 4
+_PASSES = 10
 _LEAST_EXAMPLES = 3
 _REMEMBERED = 300  # Values whose mishearings are kept,
 _LISTENED = 300  # and the values of each slot that are listened for.
@@ -78,11 +79,11 @@ def train_lists(
     cues = _commonest([each.cues for each in heard], _LEAST_EXAMPLES, _MOST_PHRASES)
     lessons = Lessons(_matrix([each.cues for each in heard], cues), proposed, proposer, truths)
     groups = [folds % _SCORERS == k for k in range(_SCORERS)]
-    scorers = [Scorer.untrained(len(cues), len(forms), random) for _ in groups]
+    scorers = [Scorer.untrained(len(cues), len(forms), len(remembered), random) for _ in groups]
     # The first round only gives the second a history that is as good as a live one.
     scored = lessons.teach(scorers, groups, 2, random)
     lessons.features[:, HISTORY] = _retold(calls, proposed, scored)
-    scored = lessons.teach(scorers, groups, 4, random)
+    scored = lessons.teach(scorers, groups, _PASSES, random)
     known = tally.mishearings(folds >= 0, np.ones(len(remembered), np.bool_))
     arrays = {
         "values": np.array(listener.values, str).reshape(-1, 2),

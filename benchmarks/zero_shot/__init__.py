@@ -43,10 +43,10 @@ def _whose_misses(outcomes: Sequence[Outcome]) -> dict[str, int]:
     misses = [outcome for outcome in outcomes if outcome.goal != outcome.turn.goal]
     theirs = sum(
         all(
-            goal.get(name) in (turn.goal.get(name), (turn.annotated or {}).get(name))
-            for name in goal | dict(turn.goal)
+            miss.goal.get(name) in (miss.turn.goal.get(name), (miss.turn.annotated or {}).get(name))
+            for name in {*miss.goal, *miss.turn.goal}
         )
-        for _, turn, _, goal in misses
+        for miss in misses
     )
     return {"misses": len(misses), "label_misses": theirs}
 

@@ -38,7 +38,7 @@ def main() -> None:
             - (errors(before) if before and before.dialogue == outcome.dialogue else set())
         )
     ]
-    for (_, turn, reply, _), new in random.sample(onsets, min(options.misses, len(onsets))):
+    for (_, turn, reply, *_), new in random.sample(onsets, min(options.misses, len(onsets))):
         heard = " | ".join(f"{text} {p:.2f}" if p else text for text, p in turn.heard[:3])
         print(f"after {format_acts(turn.after)}\n  heard {heard}")
         if turn.transcript:

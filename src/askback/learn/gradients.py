@@ -15,7 +15,7 @@ from askback.decide.network import (
     list_options,
     score_options,
 )
-from askback.numerics.kernel import Floats, Ints, kernel, subkernel
+from askback.numerics.kernel import Floats, Ints, kernel
 from askback.numerics.lanes import (
     accumulate,
     accumulate_outer,
@@ -28,19 +28,8 @@ from askback.numerics.lanes import (
     total,
     where_positive,
 )
+from askback.numerics.linear import softmax
 from askback.track.records import MOVES
-
-
-@subkernel
-def _softmax(scores: Floats) -> None:
-    top = mass = np.float32(0)
-    for i in range(len(scores)):
-        top = scores[i] if i == 0 else max(top, scores[i])
-    for i in range(len(scores)):
-        scores[i] = math.exp(scores[i] - top)
-        mass += scores[i]
-    for i in range(len(scores)):
-        scores[i] /= mass
 
 
 @kernel
@@ -62,7 +51,7 @@ def sample_moves(
         drawn, odds[b] = 0, 1.0
         if count > 1:
             score_options(weights, calls[b], slots[b], allowed[b], hidden, options[:count], scores)
-            _softmax(scores[:count])
+            softmax(scores[:count])
             left = draws[b] - scores[0]
             while left > 0 and drawn < count - 1:
                 drawn += 1
@@ -98,7 +87,7 @@ def policy_gradient(
     for b in turns:
         count = list_options(allowed[b], options)
         score_options(weights, calls[b], slots[b], allowed[b], hidden, options[:count], scores)
-        _softmax(scores[:count])
+        softmax(scores[:count])
         push, entropy = advantages[b], 0.0
         for option in range(count):
             entropy -= scores[option] * math.log(scores[option] + 1e-9)

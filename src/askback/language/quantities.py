@@ -35,14 +35,14 @@ class QuantityReader:
         listed = f"{words['later']},{words['earlier']}".split(",")
         self._shifting = frozenset(tokenize(phrase)[-1].word for phrase in listed)
         self._read_kept = lru_cache(4096)(self._read)
+        self._shift_kept = lru_cache(4096)(self._shift)
 
     def find(
         self, tokens: Sequence[Token], now: datetime, background: Background = _NO_BACKGROUND
     ) -> list[Mention]:
         """Mentions of kind "date", "time" and "number", in order. Only unlike kinds overlap."""
         clock = rough_clock(now)
-        is_short = sum([len(token.raw) for token in tokens]) <= _LONGEST_KEPT
-        read = self._read_kept if is_short else self._read
+        read = self._read_kept if _is_short(tokens) else self._read
         mentions: list[Mention] = []
         times: list[Found] = []
         cues: list[tuple[int, str]] = []
@@ -72,6 +72,13 @@ class QuantityReader:
         """The "two hours" of "two hours earlier", as minutes from the time under discussion."""
         if self._shifting.isdisjoint([token.word for token in tokens]):
             return None
+        read = self._shift_kept if _is_short(tokens) else self._shift
+        for offset, words in self._lexicon.stretches(tokens):
+            if found := read(words, rough_clock(now)):
+                return Found(found.start + offset, found.end + offset, found.value)
+        return None
+
+    def _shift(self, tokens: Sequence[Token], now: datetime) -> Found | None:
         chart = GRAMMAR.parse(self._lexicon.scan(tokens), now)
         for start in sorted(chart):
             for symbol, end, minutes in chart[start]:
@@ -155,3 +162,7 @@ def _ranked(readings: Iterable[tuple[object, float]]) -> tuple[tuple[str, float]
     return tuple(
         [(text, weights[text] / total) for text in sorted(weights, key=lambda text: -weights[text])]
     )
+
+
+def _is_short(tokens: Sequence[Token]) -> bool:
+    return sum([len(token.raw) for token in tokens]) <= _LONGEST_KEPT

@@ -53,7 +53,7 @@ def _describe(index: Index, rides: Sequence[Ride], stays: bool = False) -> dict[
         "duration": last.arrives // 60 - first.departs // 60,
         "changes": 0 if stays else len(rides) - 1,
     }
-    if cost := _price(index, rides, stays):
+    if "price" in index.summary["fields"] and (cost := _price(index, rides, stays)):
         row["price"], row["currency"] = cost
     if len(rides) == 1:
         label = index.label(first.trip.label)

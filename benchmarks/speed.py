@@ -135,7 +135,7 @@ def _agreement(agent: Agent, feed: Path, first: date) -> float:
 
 def table(figures: dict[str, Any]) -> str:
     rates = ", ".join(f"{rate:,.0f}" for rate in figures["turns_per_second"].values())
-    right = ", ".join(f"{share:.0%}" for share in figures["enquiries_right"].values())
+    right = ", ".join(f"{share:.1%}" for share in figures["enquiries_right"].values())
     turn, any_turn = (
         f"{times['turn_median_ms']:.2f} ms, {times['turn_p99_ms']:.1f} ms"
         for times in (figures, figures["any_places"])

@@ -43,7 +43,7 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
             code: beside.submit(train_decoder, domain, code, seed, examples)
             for code in domain.languages
         }
-        form = beside.submit(tune_rules, simulator, track_one_best, Varied(), seed)
+        form = tune_rules(simulator, track_one_best, Varied(), seed)
         arrays = None
         if any(example.hypotheses or example.goal is not None for example in examples):
             from askback.learn.recorded import learn_from_calls
@@ -63,7 +63,7 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
             "tracker": tracker.model.view(np.float32),
             "learned": learned.weights,
             "rules": rules.limits.view(np.float32),
-            "form": form.result().limits.view(np.float32),
+            "form": form.limits.view(np.float32),
         }
         arrays = arrays or {code: decoder.result() for code, decoder in decoders.items()}
     trained = Trained(fingerprint(domain), seed, arrays, policies)

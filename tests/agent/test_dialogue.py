@@ -190,6 +190,12 @@ def test_what_is_done_is_not_said_to_be_cancelled(pizza, call):
     assert "already" in talk.reply.text
 
 
+def test_a_booking_is_still_beyond_undoing_some_turns_later(embedded, call):
+    talk = call(embedded).say(TRIP, BOOKING, "affirm()", "request(price)", "cancel my booking")
+    assert talk.kinds == ["handover"]
+    assert "already" in talk.reply.text
+
+
 @pytest.mark.parametrize("name", ["pizza", "embedded"])
 def test_the_reference_can_be_asked_for_again(name, call, request):
     turns = [ORDER] if name == "pizza" else [TRIP, BOOKING]

@@ -60,8 +60,10 @@ class Manager:
         if self._agrees_and_moves_on(sheet, said):
             readings = [Reading((Act(Kind.AFFIRM),), sum(r.confidence for r in readings))]
             said = Said(readings)
-        asked, undone = sheet.move, self._backs_out(sheet, said)
+        asked, undone = sheet.move, self._backs_out(said)
         too_late = undone and self._is_submitted(sheet, state, undone)
+        if undone and not too_late and undone != sheet.held().get(TASK, sheet.task):
+            undone = None  # There was nothing to back out of.
         refused, ranked = self._track(sheet, readings, said, undone, now)
         # A yes is no consent from someone who is lost, or to a recap that this agent did not give.
         if said.kinds & {Kind.HELP, Kind.REPEAT} or (
@@ -145,13 +147,13 @@ class Manager:
         )
         return moves_on and said.kinds - {Kind.THANK, Kind.RETURN, Kind.INFORM} == {Kind.AFFIRM}
 
-    def _backs_out(self, sheet: Sheet, said: Said) -> str | None:
+    def _backs_out(self, said: Said) -> str | None:
         """The form that the caller no longer wants, if any."""
-        if Kind.DENY not in said.kinds:
-            return None
-        wanted = sheet.held().get(TASK, sheet.task)
-        is_form = self._domain.tasks[wanted].kind is TaskKind.FORM
-        return wanted if is_form and Item(TASK, wanted) in said.items(Kind.DENY) else None
+        for slot, name in said.items(Kind.DENY):
+            task = self._domain.tasks.get(name or "")
+            if slot == TASK and task is not None and task.kind is TaskKind.FORM:
+                return task.name
+        return None
 
     def _is_submitted(self, sheet: Sheet, state: State, task: str) -> bool:
         """The form went to its function, and no new one has been begun."""

@@ -163,6 +163,7 @@ def test_a_recorded_turn(read):
         ("a.yml", "nlu:\n- intent: moan\n  examples: |\n    - ugh", "4: the intent 'moan' means"),
         ("a.yml", "nlu:\n- intent: buy\n  examples: |\n    - [a]{entity}", "4: not JSON"),
         ("a.conll", "to O\nMadrid origin", "2: 'origin' is no tag"),
+        ("a.conll", "# intent: buy\nyes O\n# intent: buy\nno O", "3: a second intent"),
         ("a.csv", "text,acts\nx,inform(origin=a,destination=b)", "2: 3 cells"),
         ("a.csv", 'text,acts\n"x,null()\ny,null()\n', "2: a quote"),
         ("a.csv", "yes,affirm()", "1: the first line names the columns"),

@@ -24,21 +24,21 @@ dent in my wallet please,request(price)
 
 @pytest.fixture
 def configured(rail, tmp_path, monkeypatch):
-    """The rail agent with another `understanding`. Its policies need no retraining."""
+    """An agent with another `understanding`. Its policies need no retraining."""
 
     monkeypatch.setattr(training, "_SYMBOLS", 600_000)  # Enough for these plain sentences.
 
-    def configure(understanding, **files):
+    def configure(understanding, agent=rail["en"], **files):
         if "acts" not in understanding:  # Roles take fewer sentences to learn than acts do.
             monkeypatch.setattr(training, "_UTTERANCES", 8000)
-        folder = shutil.copytree(rail["en"].domain.folder, tmp_path / "rail")
+        folder = shutil.copytree(agent.domain.folder, tmp_path / "agent")
         for name, text in files.items():
             Path(folder, name.replace("_", ".")).write_text(text)
         with (folder / "agent.yaml").open("a") as file:
             file.write(f"\nunderstanding: {{{understanding}}}\n")
         domain = load_domain(folder)
         decoders = {"en": training.train_decoder(domain, "en", 0)}
-        return Agent(domain, replace(rail["en"].trained, decoders=decoders))
+        return Agent(domain, replace(agent.trained, decoders=decoders))
 
     return configure
 
@@ -75,6 +75,28 @@ def test_a_few_examples_teach_new_wording_for_any_value(configured, rail, call):
     assert talk.slots == trip
     assert talk.say(price, typed=True).acts == "inform(price=12.5)"
     assert talk.say("and back from York to Leeds", typed=True).slots["destination"] == "Leeds"
+
+
+def test_a_marked_paraphrase_means_its_value(configured, restaurant, call):
+    said = "somewhere [swanky](pricerange=expensive)\na [swanky](pricerange=expensive) place\n"
+    agent = configured("data: said.txt", restaurant, said_txt=said)
+    talk = call(agent).say("somewhere swanky in the north", typed=True)
+    assert talk.slots == {"pricerange": "expensive", "area": "north"}
+
+
+def test_a_chosen_model_sees_every_example(configured, monkeypatch):
+    seen = set()
+    train = training.concept_model("flat").train
+
+    def watched(utterances, seed):
+        seen.update(word for utterance in utterances for word in utterance.words)
+        return train(utterances, seed)
+
+    monkeypatch.setattr(training.concept_model("flat"), "train", watched)
+    rare = {f"zq{one}{other}x" for one in "bcdfghjklmnp" for other in "bcdfghjklmnp"}
+    said = "".join(f"{word} | affirm()\n" for word in sorted(rare))
+    configured("concepts: flat, data: said.txt", said_txt=said + "yes | affirm()\n" * 1800)
+    assert rare <= seen
 
 
 def test_transcripts_adapt_a_model(configured, rail):

@@ -1,7 +1,8 @@
 """Turn a user's labelled examples into sentences like the generated ones, and mix the two."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -56,8 +57,9 @@ def teach(
     generated: Corpus,
     examples: Sequence[Labelled],
     seed: int,
-) -> tuple[Grammar, Corpus]:
-    """The grammar with the examples' words and acts added, and both kinds of sentence shuffled."""
+) -> tuple[Grammar, Callable[[int], Corpus]]:
+    """The grammar with the examples' words and acts added, and a function that shuffles every
+    example in among a given number of the generated sentences."""
     distinct = Counter((e.text, e.acts, e.spans, e.after) for e in examples)
     first = {(e.text, e.acts, e.spans, e.after): e for e in examples}
     least = 1 if len(examples) < _MANY else 2
@@ -79,7 +81,7 @@ def teach(
     grammar = grammar._replace(vocabulary=vocabulary, cues=cues, labels=labels)
     # The square root keeps "thank you goodbye" from drowning the rarer sentences.
     weights = np.sqrt(list(distinct.values()))
-    return grammar, _mixed(generated, _corpus(domain, grammar, taught), weights, seed)
+    return grammar, partial(_mixed, generated, _corpus(domain, grammar, taught), weights, seed)
 
 
 def _new_words(lesson: _Lesson) -> Iterator[str]:
@@ -100,11 +102,17 @@ def _lesson(domain: Domain, spotter: Spotter, example: Labelled) -> _Lesson:
             labels.append(format_acts([Act(kind)]))
         for name, value in items:
             at = None
-            if kind in POLARITIES and name in domain.slots and value not in (None, DONTCARE):
+            if kind in POLARITIES and name in domain.slots and value and value != DONTCARE:
                 span = next((s for s in spans if (s.slot, s.kind) == (name, kind)), None)
                 spans = [other for other in spans if other is not span]
                 said = example.text[span.start : span.end] if span else value
-                at = _find(domain, spotter, units, tags, domain.slots[name], value, said or "")
+                at = _find(domain, spotter, units, tags, domain.slots[name], value, said)
+                if (
+                    span
+                    and at is not None
+                    and _paraphrases(domain, spotter, units[at], name, value)
+                ):
+                    at = None
             if at is not None:
                 tags[at] = tag_of(slots.index(name), kind)
             elif value == DONTCARE:
@@ -119,6 +127,15 @@ def _lesson(domain: Domain, spotter: Spotter, example: Labelled) -> _Lesson:
 def _may_be_implied(slot: Slot | None) -> bool:
     """ "Nothing fancy" can be learned as a price. A date or a name cannot be learned by heart."""
     return slot is not None and slot.type in (SlotType.CHOICE, SlotType.NUMBER)
+
+
+def _paraphrases(domain: Domain, spotter: Spotter, unit: Unit, name: str, value: str) -> bool:
+    """Tagging "swanky" as a price would teach that callers name one which the data lacks."""
+    return (
+        _may_be_implied(domain.slots[name])
+        and spotter.classes[name] not in unit.mentions
+        and domain.canonical(name, value) is not None
+    )
 
 
 def _find(
@@ -174,11 +191,12 @@ def _corpus(domain: Domain, grammar: Grammar, lessons: Sequence[_Lesson]) -> Cor
     )
 
 
-def _mixed(generated: Corpus, taught: Corpus, weights: Doubles, seed: int) -> Corpus:
+def _mixed(generated: Corpus, taught: Corpus, weights: Doubles, seed: int, most: int) -> Corpus:
     random, known = np.random.default_rng(seed), len(generated.acts)
-    repeats = np.clip(weights * _SHARE * known / weights.sum(), 1, _MOST_REPEATS * weights)
+    used = min(most, known)
+    repeats = np.clip(weights * _SHARE * used / weights.sum(), 1, _MOST_REPEATS * weights)
     numbers = known + np.repeat(np.arange(len(weights)), repeats.round().astype(np.int64))
-    order = random.permutation(np.concatenate((np.arange(known), numbers)))
+    order = random.permutation(np.concatenate((np.arange(used), numbers)))
 
     def joined(one: Ints, other: Ints) -> Ints:
         return np.concatenate((one, other))

@@ -84,8 +84,15 @@ def _fit(
     examples: Sequence[Labelled],
     seed: int,
 ) -> Arrays:
+    mixed = None
     if examples:
-        grammar, corpus = teach(domain, load_language(code), grammar, corpus, examples, seed)
+        grammar, mixed = teach(domain, load_language(code), grammar, corpus, examples, seed)
+        corpus = mixed(len(corpus.acts))
+
+    def utterances(settled: bool) -> list[Utterance]:
+        few = mixed(_UTTERANCES) if mixed else corpus
+        return list(glossary.utterances(few, len(few.acts) if mixed else _UTTERANCES, settled))
+
     words = list(grammar.vocabulary.numbers)
     glossary = Glossary(domain, words, grammar.labels)
     arrays: Arrays = {
@@ -95,14 +102,14 @@ def _fit(
         "pairs": corpus.pairs,
     }
     if concepts := concept_model(domain.understanding.concepts):
-        model = concepts.train(list(glossary.utterances(corpus, _UTTERANCES, False)), seed)
+        model = concepts.train(utterances(False), seed)
         if domain.understanding.adapt:
             model = _adapted(model, list(_transcripts(domain, code, grammar, corpus, glossary)))
         arrays |= {CONCEPTS + name: array for name, array in model.arrays().items()}
     else:
         arrays |= CrfTagger.train(corpus, grammar.cues).arrays()
     if acts := act_model(domain.understanding.acts):
-        detector = acts.train(list(glossary.utterances(corpus, _UTTERANCES, True)), seed)
+        detector = acts.train(utterances(True), seed)
         return arrays | {ACTS + name: array for name, array in detector.arrays().items()}
     return arrays | LogisticDetector.train(corpus, grammar.cues).arrays()
 

@@ -22,6 +22,8 @@ def read_columns(path: Path) -> Iterator[Written]:
         for where, line in group if filled else ():
             cells = line.split()
             if named := _INTENT.fullmatch(line):
+                if intent:
+                    raise DataError(f"{where}: a second intent; put a blank line between sentences")
                 intent = named[1]
             elif line.startswith("-DOCSTART-") or _is_comment(cells):
                 continue

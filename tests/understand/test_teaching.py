@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from askback import Agent
+from askback.acts import format_acts
 from askback.domain.load import load_domain
+from askback.domain.teaching import read_labelled
 from askback.understand import training
 from askback.understand.choices import ACT_MODELS, CONCEPT_MODELS
 
@@ -82,6 +84,16 @@ def test_a_marked_paraphrase_means_its_value(configured, restaurant, call):
     agent = configured("data: said.txt", restaurant, said_txt=said)
     talk = call(agent).say("somewhere swanky in the north", typed=True)
     assert talk.slots == {"pricerange": "expensive", "area": "north"}
+
+
+def test_the_only_task_is_no_part_of_a_label(restaurant, tmp_path):
+    [task] = restaurant.domain.tasks
+    path = tmp_path / "said.yml"
+    path.write_text(
+        f"nlu:\n- intent: {task}\n  examples: |\n    - up [north](area)\n    - feed me\n"
+    )
+    read = [format_acts(example.acts) for example in read_labelled(restaurant.domain, path)]
+    assert read == ["inform(area=north)", "null()"]
 
 
 def test_a_chosen_model_sees_every_example(configured, monkeypatch):

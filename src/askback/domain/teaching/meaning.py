@@ -29,6 +29,9 @@ class Interpreter:
         self._domain, self._language = domain, language
         self._names, self._values = Names(domain), Values(domain)
         self._listed = [name for name, slot in domain.slots.items() if slot.type not in UNLISTED]
+        # With one task the decoder has none to name, so neither has a label.
+        sole = list(domain.tasks) if len(domain.tasks) == 1 else []
+        self._empty = {_NULL, *(act(Kind.INFORM, TASK, name) for name in sole)}
         self._noted: dict[str, dict[str, str]] = {}  # By complaint, then text: where it first is.
 
     def labelled(self, written: Written) -> Labelled | None:
@@ -50,7 +53,7 @@ class Interpreter:
         ]
         marked = list(self._marked(written, language, now, stated))
         spoken = [readings[0] for _, readings in marked]
-        acts = tuple(dict.fromkeys(one for one in (*stated, *spoken) if one != _NULL))
+        acts = tuple(dict.fromkeys(one for one in (*stated, *spoken) if one not in self._empty))
         acts = acts or ((_NULL,) if stated else ())
         if not acts and written.sql is None and written.goal is None:
             if written.intent is None:

@@ -18,6 +18,7 @@ from askback.understand.methods.evidence import (
 )
 from askback.understand.methods.interface import Arrays, Concept, Utterance
 from askback.understand.methods.networks import Networks, learn
+from askback.understand.methods.stored import StoredModel
 
 # The share of a turn's concepts that go unsaid or unheard, and of turns that gain a false one.
 _LOST, _GAINED = 0.1, 0.05
@@ -27,11 +28,11 @@ _SURE = 40.0  # Log odds are cut here, so that their products stay finite.
 _SEARCH = {"maxiter": 30}
 
 
-class BayesNet:
+class BayesNet(StoredModel):
     """P(set of acts) is the product of its acts' calibrated odds and a weight for its size."""
 
     def __init__(self, arrays: Arrays) -> None:
-        self._arrays = arrays
+        super().__init__(arrays)
         self._acts = arrays["acts"].tolist()
         self._index = numbered(arrays["cues"])
         self._networks = Networks(*(arrays[name] for name in Networks._fields))
@@ -47,13 +48,6 @@ class BayesNet:
         networks = learn(table, has, table.weights, is_concept)
         names = {"acts": np.array(acts, np.str_), "cues": np.array(table.cues)}
         return cls(names | networks._asdict() | _calibrate(table, has, networks))
-
-    @classmethod
-    def load(cls, arrays: Arrays) -> Self:
-        return cls(arrays)
-
-    def arrays(self) -> Arrays:
-        return self._arrays
 
     def detect(self, utterance: Utterance, count: int) -> list[tuple[ActSet, float]]:
         found = self._likeliest(self._present(utterance), count)

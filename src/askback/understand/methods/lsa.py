@@ -20,15 +20,16 @@ from askback.understand.methods.evidence import (
     unpacked,
 )
 from askback.understand.methods.interface import Arrays, Utterance
+from askback.understand.methods.stored import StoredModel
 
 _RANK = 100
 _ROUNDNESS = 0.1  # How far the spread within a set is drawn towards a sphere.
 _DOUBT = 0.5
 
 
-class LatentSemantic:
+class LatentSemantic(StoredModel):
     def __init__(self, arrays: Arrays) -> None:
-        self._arrays = arrays
+        super().__init__(arrays)
         self._sets = unpacked(arrays["sets"])
         self._index = numbered(arrays["cues"])
 
@@ -46,13 +47,6 @@ class LatentSemantic:
                 "scales": _calibrate(table),
             }
         )
-
-    @classmethod
-    def load(cls, arrays: Arrays) -> Self:
-        return cls(arrays)
-
-    def arrays(self) -> Arrays:
-        return self._arrays
 
     def detect(self, utterance: Utterance, count: int) -> list[tuple[ActSet, float]]:
         arrays = self._arrays

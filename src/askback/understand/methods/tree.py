@@ -15,15 +15,16 @@ from askback.understand.methods.evidence import (
     unpacked,
 )
 from askback.understand.methods.interface import Arrays, Utterance
+from askback.understand.methods.stored import StoredModel
 
 _LEAVES = 1000
 _KEPT = 16  # Sets of acts at a leaf.
 _PULLS = (1.0, 0.03, 0.1, 0.3, 3.0, 10.0)  # How many examples a node's parent counts for.
 
 
-class DecisionTree:
+class DecisionTree(StoredModel):
     def __init__(self, arrays: Arrays) -> None:
-        self._arrays = arrays
+        super().__init__(arrays)
         self._sets = unpacked(arrays["sets"])
         self._questions = arrays["questions"].tolist()
         self._branches = arrays["branches"].tolist()
@@ -46,13 +47,6 @@ class DecisionTree:
                 "shares": np.take_along_axis(shares, best, axis=1),
             }
         )
-
-    @classmethod
-    def load(cls, arrays: Arrays) -> Self:
-        return cls(arrays)
-
-    def arrays(self) -> Arrays:
-        return self._arrays
 
     def detect(self, utterance: Utterance, count: int) -> list[tuple[ActSet, float]]:
         found, node = cues(utterance), 0

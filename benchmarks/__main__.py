@@ -7,7 +7,7 @@ from pathlib import Path
 
 from askback.errors import AskbackError
 
-NAMES = ("speed", "zero-shot", "understanding", "dstc2")
+NAMES = ("speed", "zero-shot", "understanding", "dstc2", "policy", "grounding", "scenes")
 
 
 def main() -> None:

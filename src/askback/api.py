@@ -22,7 +22,7 @@ class Agent(TrainedAgent):
     def load(cls, folder: Folder = None, *, policy: str | None = None) -> Self:
         """Open an agent. If its training is missing or out of date, train it first."""
         domain = _open(folder)
-        return cls(domain, current_training(domain, _train), policy)
+        return cls(domain, current_training(domain, _train, policy), policy)
 
     @classmethod
     def train(cls, folder: Folder = None, *, seed: int = 0) -> Self:
@@ -33,7 +33,8 @@ class Agent(TrainedAgent):
         return cls(domain, trained)
 
 
-def current_training(domain: Domain, train: Trainer) -> Trained:
+def current_training(domain: Domain, train: Trainer, *policies: str | None) -> Trained:
+    """Up to date, and holding these policies; None is the one that the domain file chooses."""
     trained = Trained.load(domain)
     if trained is None or not trained.fits(domain):
         state = (
@@ -44,6 +45,13 @@ def current_training(domain: Domain, train: Trainer) -> Trained:
         print(f"{domain.name} {state}; training it now.", file=sys.stderr)
         trained = train(domain, trained.seed if trained else 0)
         trained.save(domain)
+    for name in (policy or domain.policy for policy in policies):
+        if not trained.parts(name):
+            from askback.learn.training import add_policy
+
+            print(f"The policy {name} is not trained yet; training it now.", file=sys.stderr)
+            trained = add_policy(domain, trained, name)
+            trained.save(domain)
     return trained
 
 

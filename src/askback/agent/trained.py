@@ -6,7 +6,7 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -18,13 +18,13 @@ from askback.decide.network import NetworkPolicy
 from askback.decide.policy import Policy
 from askback.decide.rules import LIMITS, RulePolicy
 from askback.domain.domain import Domain
+from askback.domain.model import POLICIES, TABLE_POLICIES
 from askback.errors import InputError, TrainingError
 from askback.track.bayes import BayesTracker
 from askback.track.error_model import MODEL
 from askback.track.one_best import track_one_best
 
 TRAINED_FORMAT = 1
-POLICIES = ("learned", "rules", "form")
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -34,20 +34,42 @@ class Trained:
     fingerprint: str  # Of the domain and the code that it was trained with.
     seed: int
     decoders: Mapping[str, Arrays]  # By language.
-    policies: Arrays  # By name, and the error model of their tracker.
+    policies: Arrays  # As `name.part`, and the error model of their tracker.
     format: int = TRAINED_FORMAT
 
     def fits(self, domain: Domain) -> bool:
         return self.fingerprint == fingerprint(domain)
 
+    def parts(self, policy: str) -> Arrays:
+        """Empty if it has not been trained. A `curve` is rows of calls played and mean reward."""
+        if policy not in POLICIES:
+            raise InputError(f"no policy is called {policy!r}; choose from {', '.join(POLICIES)}")
+        prefix = f"{policy}."
+        return {k.removeprefix(prefix): a for k, a in self.policies.items() if k.startswith(prefix)}
+
+    def with_policy(self, name: str, parts: Arrays) -> Self:
+        added = {f"{name}.{part}": array for part, array in parts.items()}
+        return replace(self, policies={**self.policies, **added})
+
+    @property
+    def tracker(self) -> BayesTracker:
+        return BayesTracker(self.policies["tracker"].view(MODEL))
+
     def policy(self, name: str) -> Policy:
-        if name not in POLICIES:
-            raise InputError(f"no policy is called {name!r}; choose from {', '.join(POLICIES)}")
-        tracker = BayesTracker(self.policies["tracker"].view(MODEL))
+        if not (parts := self.parts(name)):
+            raise TrainingError(f"the policy {name!r} has not been trained")
         if name == "learned":
-            return NetworkPolicy(self.policies[name], tracker)
-        limits = self.policies[name].view(LIMITS)
-        return RulePolicy(limits, tracker if name == "rules" else track_one_best)
+            return NetworkPolicy(parts["weights"], self.tracker)
+        if name in TABLE_POLICIES:
+            from askback.decide.table import load_table
+
+            return load_table(name, parts, self.tracker)
+        if name == "corpus":
+            from askback.decide.corpus import load_corpus
+
+            return load_corpus(parts, self.tracker)
+        limits = parts["limits"].view(LIMITS)
+        return RulePolicy(limits, self.tracker if name == "rules" else track_one_best)
 
     def save(self, domain: Domain) -> Path:
         """Replace the earlier training in one step, so that a crash leaves it whole."""
@@ -107,11 +129,9 @@ def _recipe() -> str:
     """Weights mean nothing under other features or phrases, so those outdate a training too."""
     root, digest = Path(__file__).parents[1], hashlib.sha256()
     for pattern in (
-        "decide/*.py",
+        "decide/**/*.py",
         "track/error_model.py",
         "understand/*.py",
-        "understand/lists/*.py",
-        "understand/methods/*.py",
         "understand/*/*.py",
         "understand/*.toml",
         "language/*/phrases.toml",

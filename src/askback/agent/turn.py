@@ -117,7 +117,7 @@ class Manager:
             history.turn_back(sheet)
         before = sheet.held()
         hearing = Hearing(sheet, self._domain, now.date())
-        heard = hearing.records(readings)
+        heard = sheet.heard = hearing.records(readings)
         self._policy.tracker(sheet.calls, sheet.slots, heard)
         posteriors = zip(readings, heard["posterior"][0].tolist(), strict=False)
         ranked = sorted([Reading(r.acts, p) for r, p in posteriors], key=lambda r: -r.confidence)

@@ -44,7 +44,7 @@ def open_agent(folder: Path | None, policy: str | None = None, now: str | None =
 
     local_time(now, None)  # A mistyped clock should not wait for training.
     domain = open_domain(folder, warn=now is None)  # Warnings go by the real clock.
-    return Agent(domain, current_training(domain, _train), policy)
+    return Agent(domain, current_training(domain, _train, policy), policy)
 
 
 def _train(domain: Domain, seed: int) -> "Trained":

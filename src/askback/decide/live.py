@@ -4,14 +4,15 @@ import numpy as np
 
 from askback.decide.moves import make_moves
 from askback.decide.policy import Policy
-from askback.decide.view import View
+from askback.decide.view import Register, View
 from askback.track.records import MOVES, Move
 from askback.track.sheet import Sheet
 
 
 def follow(sheet: Sheet, policy: Policy) -> View:
     """Make the policy's move, and return what it saw."""
-    view = View.empty(1, len(sheet.place))
+    fields = [sheet.field_names] * len(sheet.layout.tasks)
+    view = View.of(Register(sheet.calls, sheet.slots, sheet.heard, fields))
     view.refresh(sheet.calls, sheet.slots, sheet.layout.rules)
     make_moves(sheet.calls, sheet.slots, sheet.layout.rules, policy.choose(view))
     return view

@@ -1,8 +1,9 @@
 """What a policy sees of a batch of calls: slots and their probabilities, never values."""
 
 import math
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -40,6 +41,15 @@ SLOT_FEATURES = record(
 )
 
 
+class Register(NamedTuple):
+    """The records that the features come from, for a policy that reads the history itself."""
+
+    calls: Records
+    slots: Records
+    heard: Records  # The callers' last turns.
+    fields: Sequence[Sequence[str]]  # By task: the names of the fields that REQUEST items number.
+
+
 @dataclass(frozen=True)
 class View:
     """Features are near 0..1. A slot's are filled in only where it has an allowed move."""
@@ -47,6 +57,11 @@ class View:
     calls: Records  # (batch,) of CALL_FEATURES
     slots: Records  # (batch, slots) of SLOT_FEATURES
     allowed: Ints  # (batch, slots + 1): a bit for each Move; all zero once a call has ended.
+    register: Register | None = None  # None in a learner's copy of past turns.
+
+    @classmethod
+    def of(cls, register: Register) -> Self:
+        return replace(cls.empty(*register.slots.shape), register=register)
 
     @classmethod
     def empty(cls, batch: int, slots: int) -> Self:

@@ -32,6 +32,7 @@ class Domain:
     prompts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # By language, then key.
     timezone: tzinfo | None = None  # The data's; None is this machine's.
     policy: str = "learned"
+    dialogues: tuple[Path, ...] = ()  # Files of whole dialogues, which policies learn from.
     reward: Reward = field(default_factory=Reward)
     fingerprint: str = ""  # Changes just when training would: not with rows, aliases or prompts.
     warnings: tuple[str, ...] = ()

@@ -11,12 +11,12 @@ import platformdirs
 from askback.domain.catalog import ANY_LANGUAGE
 from askback.domain.domain import Domain
 from askback.domain.examples import build_examples
-from askback.domain.model import Reward
+from askback.domain.model import POLICIES, Reward
 from askback.domain.schema import FILE_NAME, FORMAT, AgentSpec
 from askback.domain.slots import check_values, given_names, listed_values
 from askback.domain.tasks import TaskBuilder
 from askback.domain.text import suggest
-from askback.domain.understanding import build_understanding, digest
+from askback.domain.understanding import build_understanding, contents, digest
 from askback.domain.yamlfile import Document, Location, read_yaml
 from askback.errors import DomainError
 from askback.language.language import language_codes
@@ -47,6 +47,7 @@ def load_domain(folder: Path | None, progress: Callable[[str], None] | None = No
         prompts={code: _prompts(spec, code) for code in spec.language},
         timezone=builder.timezone,
         policy=spec.policy,
+        dialogues=tuple(_dialogue_files(document, spec, folder)),
         reward=Reward(**spec.reward.model_dump()) if spec.reward else Reward(),
         names=given_names(spec.slots, builder.slots),
         where=document.where,
@@ -85,6 +86,9 @@ def _read(folder: Path) -> tuple[Document, AgentSpec]:
     for location, code in used:
         if code not in codes:
             raise document.error(f"no language {code!r}; {suggest(code, codes)}", *location)
+    if spec.policy not in POLICIES:
+        message = f"no policy is called {spec.policy!r}; {suggest(spec.policy, POLICIES)}"
+        raise document.error(message, "policy")
     # Text in a language that the agent does not speak at present is kept in the file, unused.
     spoken = (ANY_LANGUAGE, *spec.language)
     spec.examples = {code: texts for code, texts in spec.examples.items() if code in spoken}
@@ -107,6 +111,14 @@ def _by_language(spec: AgentSpec) -> Iterator[tuple[Location, Mapping[str, objec
         yield from ((("slots", name, "aliases", key), said) for key, said in slot.aliases.items())
 
 
+def _dialogue_files(document: Document, spec: AgentSpec, folder: Path) -> Iterator[Path]:
+    for position, name in enumerate(spec.dialogues):
+        if not (path := folder.absolute() / name).is_file():
+            message = f"there is no file {name!r}; paths start at the agent's folder"
+            raise document.error(message, "dialogues", position)
+        yield path
+
+
 def _prompts(spec: AgentSpec, language: str) -> dict[str, str]:
     return {
         key: text
@@ -117,5 +129,6 @@ def _prompts(spec: AgentSpec, language: str) -> dict[str, str]:
 
 def _fingerprint(domain: Domain) -> str:
     tasks = [replace(task, source=None, run=None) for task in domain.tasks.values()]
-    parts = (domain.languages, domain.slots, tasks, domain.examples, domain.policy, domain.reward)
-    return hashlib.sha256(repr((parts, digest(domain.understanding))).encode()).hexdigest()[:16]
+    parts = (domain.languages, domain.slots, tasks, domain.examples, domain.reward)
+    files = (digest(domain.understanding), [contents(path) for path in domain.dialogues])
+    return hashlib.sha256(repr((parts, files)).encode()).hexdigest()[:16]

@@ -11,6 +11,11 @@ from askback.domain.source import Source
 
 Words: TypeAlias = Mapping[str, tuple[str, ...]]  # By language code. Replies use the first.
 
+# Training always makes the first three. The rest are made when they are chosen.
+USUAL_POLICIES = ("learned", "rules", "form")
+TABLE_POLICIES = ("sarsa", "q-lambda", "dp", "explore")
+POLICIES = (*USUAL_POLICIES, *TABLE_POLICIES, "corpus")
+
 
 class SlotType(StrEnum):
     PLACE = "place"  # A station or town.

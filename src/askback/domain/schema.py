@@ -122,5 +122,6 @@ class AgentSpec(Section):
     )
     understanding: UnderstandingSpec = Field(default_factory=UnderstandingSpec)
     prompts: dict[Text, LocalText] = Field(default_factory=dict)
-    policy: Literal["learned", "rules", "form"] = "learned"
+    policy: Text = "learned"
+    dialogues: Texts = Field(default_factory=list)
     reward: RewardSpec | None = None

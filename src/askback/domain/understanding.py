@@ -47,13 +47,13 @@ def digest(understanding: Understanding) -> str:
     """Changes with the choices and the files' contents, but not when the folder moves."""
     u = understanding
     files = [
-        [(u.languages[path], path.suffix, _contents(path)) for path in paths]
+        [(u.languages[path], path.suffix, contents(path)) for path in paths]
         for paths in (u.data, u.adapt)
     ]
     return repr((u.concepts, u.acts, u.intents, u.entities, files))
 
 
-def _contents(path: Path) -> list[str]:
+def contents(path: Path) -> list[str]:
     hashes = []
     for part in [path / name for name in IOB_PARTS] if path.is_dir() else [path]:
         if part.exists():

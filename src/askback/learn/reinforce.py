@@ -51,7 +51,8 @@ def learn_policy(
     seed: int,
     advance: Callable[[float], None] = lambda share: None,
     schedule: Schedule | None = None,
-) -> NetworkPolicy:
+) -> tuple[NetworkPolicy, Floats]:
+    """The policy and its learning curve: calls played, and the mean reward of each round."""
     learner = _Learner(simulator, teacher.tracker, seed, schedule or Schedule())
     plan = learner.schedule
     for done in range(plan.imitation_rounds):
@@ -59,7 +60,9 @@ def learn_policy(
     for done in range(plan.rounds):
         learner.improve(1 - done / plan.rounds)
         advance((done + 1) / plan.rounds)
-    return NetworkPolicy(learner.actor.weights, teacher.tracker)
+    return NetworkPolicy(learner.actor.weights, teacher.tracker), np.array(
+        learner.curve, np.float32
+    )
 
 
 class _Learner:
@@ -69,6 +72,7 @@ class _Learner:
         self.tracker = tracker
         self.simulator, self.seed, self.schedule = simulator, seed, schedule
         self.random, self.played = np.random.default_rng(seed), 0
+        self.curve: list[tuple[int, float]] = []
         self.actor = _Adam(self._noise(ROWS, HIDDEN))
         self.critic = _Adam(self._noise(CALL_INPUTS + HINTS + 1, HIDDEN))
         slots = len(simulator.snapshot.slots)
@@ -96,6 +100,7 @@ class _Learner:
         batch = Batch(self.simulator, Varied(), self.schedule.calls, self.seed, self.played)
         self.played += self.schedule.calls
         turns = self.recorder.play(batch, self.tracker, choose)
+        self.curve.append((self.played, float(batch.results().reward.mean())))
         inputs = np.hstack((turns.view.matrices()[0], turns.hints))
         values, every = self._ones(turns.view), np.arange(len(inputs), dtype=np.int32)
         critic = self.critic

@@ -1,4 +1,4 @@
-"""Train all of an agent: a decoder for each language, and the three policies."""
+"""Train all of an agent: a decoder for each language, and its policies."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -55,20 +55,37 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
         report("Tuning the rules on simulated calls", 0.05)
         rules = tune_rules(simulator, tracker, Varied(), seed)
         report("Learning when to ask back", 0.25)
-        learned = learn_policy(
+        learned, curve = learn_policy(
             simulator, rules, seed, lambda s: report("Learning when to ask back", 0.25 + 0.65 * s)
         )
         report("Learning to understand", 0.9)
         policies = {
             "tracker": tracker.model.view(np.float32),
-            "learned": learned.weights,
-            "rules": rules.limits.view(np.float32),
-            "form": form.limits.view(np.float32),
+            "learned.weights": learned.weights,
+            "learned.curve": curve,
+            "rules.limits": rules.limits.view(np.float32),
+            "form.limits": form.limits.view(np.float32),
         }
         arrays = arrays or {code: decoder.result() for code, decoder in decoders.items()}
     trained = Trained(fingerprint(domain), seed, arrays, policies)
+    if not trained.parts(domain.policy):
+        report(f"Learning the policy {domain.policy}", 0.92)
+        trained = add_policy(domain, trained, domain.policy)
     report("Trying a turn", 0.98)  # Compiles what only live turns use, so that no caller waits.
     agent = TrainedAgent(domain, trained)
     greeted, greeting = agent.start()
     agent.respond(greeted, greeting.text)
     return trained
+
+
+def add_policy(domain: Domain, trained: Trained, name: str) -> Trained:
+    """Train one of the policies that are made only when they are chosen."""
+    if name == "corpus":
+        from askback.learn.corpus import learn_corpus
+
+        return trained.with_policy(name, learn_corpus(domain))
+    from askback.learn.tabular import learn_table
+
+    simulator = Simulator(Snapshot.of(domain, trained.seed), domain.reward)
+    parts = learn_table(name, domain, simulator, trained.tracker, trained.seed)
+    return trained.with_policy(name, parts)

@@ -5,10 +5,13 @@ from typing import Protocol
 
 import numpy as np
 
+from askback.domain.domain import Domain
 from askback.errors import InputError
 from askback.numerics.kernel import Records
 from askback.simulate.channel import MAX_NOISE
 from askback.simulate.records import Confidences
+
+CALLERS = ("reference",)
 
 # Each trait: its value under the reference conditions, and its range in training.
 _TRAITS = {
@@ -41,6 +44,13 @@ class Reference:
         for name, (usual, _, _) in _TRAITS.items():
             traits[name] = usual
         lines["noise"], lines["confidences"] = self.noise, self.confidences
+
+
+def conditions_for(callers: str, noise: float, domain: Domain) -> Conditions:
+    """One of CALLERS, or a file of dialogues to fit them to."""
+    if callers not in CALLERS:
+        raise InputError(f"no callers are called {callers!r}; choose from {', '.join(CALLERS)}")
+    return Reference(noise)
 
 
 @dataclass(frozen=True)

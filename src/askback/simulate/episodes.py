@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from askback.decide.moves import make_moves
 from askback.decide.policy import Policy
-from askback.decide.view import View
+from askback.decide.view import Register, View
 from askback.domain.model import Reward
 from askback.numerics.kernel import Doubles, Flags, Ints, copies
 from askback.simulate.caller import respond
@@ -24,8 +25,7 @@ from askback.track.tracker import Tracker
 BATCH = 2048
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(NamedTuple):
     """One entry a call."""
 
     success: Flags
@@ -40,15 +40,13 @@ class Simulator:
 
     def run(self, policy: Policy, conditions: Conditions, count: int, seed: int) -> Results:
         """The same seed brings the same callers, whatever the policy."""
-        success, turns = [], []
+        parts = []
         for first in range(0, count, BATCH):
             batch = Batch(self, conditions, min(BATCH, count - first), seed, first)
             for view in batch.turns(policy.tracker):
                 batch.move(policy.choose(view))
-            success.append(batch.callers["succeeded"])
-            turns.append(batch.calls["turn"])
-        succeeded, taken = np.concatenate(success), np.concatenate(turns)
-        return Results(succeeded, taken, self.reward.success * succeeded + self.reward.turn * taken)
+            parts.append(batch.results())
+        return Results(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Batch:
@@ -58,14 +56,14 @@ class Batch:
         self, simulator: Simulator, conditions: Conditions, size: int, seed: int, first: int = 0
     ) -> None:
         world = self.world = simulator.snapshot
-        self.rules, self.max_turns = world.layout.rules, simulator.reward.max_turns
+        self.rules, self.reward = world.layout.rules, simulator.reward
         shape = (size, len(world.slots))
         self.calls = copies(BLANK_CALL, size)
         self.slots = copies(BLANK_SLOT, *shape)
         self.callers, self.wishes = np.zeros(size, CALLER), np.zeros(shape, WISH)
         self.lines, self.meant = np.zeros(size, LINE), np.zeros(size, READING)
         self.heard = np.zeros((size, HYPOTHESES), READING)
-        self.view = View.empty(*shape)
+        self.view = View.of(Register(self.calls, self.slots, self.heard, world.fields))
         conditions.fill(self.callers["traits"], self.lines, np.random.default_rng([seed, first]))
         data = (world.tasks, world.slots, world.rows, world.having)
         draw_goals(seed, first, self.callers, self.wishes, self.rules, *data)
@@ -75,7 +73,7 @@ class Batch:
         """Yield whenever the agent must `move`, until every call has ended."""
         calls, slots, world = self.calls, self.slots, self.world
         while True:
-            respond(calls, slots, self.rules, self.callers, self.wishes, self.meant, self.max_turns)
+            self.answer()
             if calls["ended"].all():
                 return
             transmit(calls, self.lines, self.meant, self.heard, world.slots, world.alikes)
@@ -84,6 +82,15 @@ class Batch:
             consult(calls, slots, self.rules, world.slots, world.having)
             self.view.refresh(calls, slots, self.rules)
             yield self.view
+
+    def answer(self) -> None:
+        """Let each caller answer the agent's last move, in `meant`, or end the call."""
+        people = (self.callers, self.wishes, self.meant)
+        respond(self.calls, self.slots, self.rules, *people, self.reward.max_turns)
+
+    def results(self) -> Results:
+        success, turns = self.callers["succeeded"], self.calls["turn"]
+        return Results(success, turns, self.reward.success * success + self.reward.turn * turns)
 
     def move(self, choices: Ints) -> None:
         dialogue, world = (self.calls, self.slots, self.rules, choices), self.world

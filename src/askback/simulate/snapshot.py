@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from askback.acts import DONTCARE
 from askback.domain.domain import Domain
 from askback.domain.model import Need, Role, Slot, SlotType, Task, TaskKind
 from askback.errors import DataError
@@ -30,6 +31,8 @@ class Snapshot:
     rows: Ints  # (tasks, MAX_ROWS, slots): the value, or NONE.
     having: NDArray[np.uint64]  # (tasks, values, ROW_WORDS): the rows that meet a value.
     alikes: Ints  # (values, ALIKES)
+    names: tuple[tuple[str, ...], ...]  # By slot and number; none for dates, times and numbers.
+    fields: tuple[tuple[str, ...], ...]  # By task.
 
     @classmethod
     def of(cls, domain: Domain, seed: int) -> Self:
@@ -57,7 +60,10 @@ class Snapshot:
             for name in task.slots:
                 data["wish_rate"][layout.slots.index(name)] = _wish_rate(task, domain.slots[name])
         having = _index(domain, slots, tasks, rows)
-        return cls(layout, slots, tasks, rows, having, np.concatenate(by_slot))
+        listed = (values[slot.catalog][0] if slot.catalog else () for slot in domain.slots.values())
+        names = tuple((DONTCARE, *each) if each else () for each in (layout.tasks, *listed))
+        fields = tuple(tuple(field.name for field in t.fields) for t in domain.tasks.values())
+        return cls(layout, slots, tasks, rows, having, np.concatenate(by_slot), names, fields)
 
 
 def _sample(task: Task, seed: int) -> list[dict[str, str]]:

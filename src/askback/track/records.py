@@ -43,14 +43,15 @@ class Move(IntEnum):
     SELECT = 3
     RELAX = 4
     ASK = 5
-    RECAP = 6
-    OFFER = 7
-    NOMATCH = 8
-    ANSWER = 9  # A question about the row on offer.
-    COMMIT = 10
-    MORE = 11
-    CLOSE = 12
-    HANDOVER = 13
+    REVIEW = 6  # Recap just the values in doubt.
+    RECAP = 7
+    OFFER = 8
+    NOMATCH = 9
+    ANSWER = 10  # A question about the row on offer.
+    COMMIT = 11
+    MORE = 12
+    CLOSE = 13
+    HANDOVER = 14
 
 
 MOVES = len(Move)

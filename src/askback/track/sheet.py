@@ -41,9 +41,10 @@ class Sheet:
         # Tasks come first, so that a task's number is its index + 1, as the kernels expect.
         self._values = [DONTCARE, *layout.tasks]
         self._numbers = {value: number for number, value in enumerate(self._values)}
-        self._fields = list(belief.wants)
+        self.field_names = list(belief.wants)
         self.calls: Records = copies(BLANK_CALL, 1)
         self.slots: Records = copies(BLANK_SLOT, 1, len(layout.slots))
+        self.heard: Records = None  # The caller's turn, once it has been tracked.
         self.call, self.row = self.calls[0], self.slots[0]
         self._bytes = self.slots.reshape(-1).view(np.uint8).data
         self._read = {BLANK_SLOT.tobytes(): _UNSPOKEN}  # A turn reads most slots several times.
@@ -137,9 +138,9 @@ class Sheet:
 
     def field_number(self, name: str) -> int | None:
         """None once there are more questions pending than can be noted."""
-        if name not in self._fields and len(self._fields) < MAX_FIELDS:
-            self._fields.append(name)
-        return self._fields.index(name) if name in self._fields else None
+        if name not in self.field_names and len(self.field_names) < MAX_FIELDS:
+            self.field_names.append(name)
+        return self.field_names.index(name) if name in self.field_names else None
 
     def fields(self, bits: int) -> tuple[str, ...]:
-        return tuple(name for bit, name in enumerate(self._fields) if bits >> bit & 1)
+        return tuple(name for bit, name in enumerate(self.field_names) if bits >> bit & 1)

@@ -1,0 +1,124 @@
+"""Whole dialogues as acts, one a line: what users label, and what `evaluate` exports."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from askback.acts import Acts, Reading, format_acts, parse_acts
+from askback.domain.teaching.written import (
+    MAX_ANNOTATED,
+    located,
+    numbered_lines,
+    parse_json,
+    short_text,
+)
+from askback.errors import DataError, InputError
+
+MAX_TURNS = 1000
+MAX_READINGS = 200
+_TEXTS = ("agent_text", "caller_text", "heard_text")
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """The agent's turn, and the caller's answer to it."""
+
+    agent: Acts
+    caller: Acts = ()  # What they meant; empty if that is unknown, or they said no more.
+    heard: tuple[Reading, ...] = ()  # What the agent understood.
+    agent_text: str = ""
+    caller_text: str = ""
+    heard_text: str = ""
+
+    def readings(self) -> tuple[Reading, ...]:
+        """What the agent went by: where that was not logged, the truth."""
+        return self.heard or ((Reading(self.caller),) if self.caller else ())
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    turns: tuple[Exchange, ...]
+    success: bool | None = None
+    goal: Mapping[str, str] | None = None  # The caller's, at the end.
+    where: str = ""  # `file:line`
+
+    def to_dict(self) -> dict[str, Any]:
+        known = {"success": self.success, "goal": self.goal and dict(self.goal)}
+        turns = [_written(turn) for turn in self.turns]
+        return {key: value for key, value in known.items() if value is not None} | {"turns": turns}
+
+    def to_json(self, **about: object) -> str:
+        return json.dumps(about | self.to_dict(), ensure_ascii=False)
+
+
+def read_dialogues(path: Path) -> list[Dialogue]:
+    dialogues = list(_dialogues(path))
+    if not dialogues:
+        raise DataError(f"{path} holds no dialogues; see docs/dialogues.md")
+    return dialogues
+
+
+def _written(turn: Exchange) -> dict[str, Any]:
+    heard = [{"acts": format_acts(acts), "confidence": round(p, 4)} for acts, p in turn.heard]
+    fields = {"agent": format_acts(turn.agent), "caller": format_acts(turn.caller), "heard": heard}
+    fields |= {key: getattr(turn, key) for key in _TEXTS}
+    return {key: value for key, value in fields.items() if value}
+
+
+def _dialogues(path: Path) -> Iterator[Dialogue]:
+    for where, line in numbered_lines(path):
+        if line:
+            with located(where):
+                yield _dialogue(parse_json(line), where)
+
+
+def _dialogue(fields: Any, where: str) -> Dialogue:
+    """Other keys of a dialogue, such as an id, are the user's own."""
+    turns = fields.get("turns") if isinstance(fields, dict) else None
+    if not isinstance(turns, list) or not turns:
+        raise InputError('a dialogue is one JSON object on one line, with a list of "turns"')
+    if len(turns) > MAX_TURNS:
+        raise InputError(f"a dialogue has at most {MAX_TURNS:,} turns, not {len(turns):,}")
+    success, goal = fields.get("success"), fields.get("goal")
+    if success not in (None, True, False):
+        raise InputError(f"success is true or false, not {success!r:.80}")
+    if goal is not None and not isinstance(goal, dict):
+        raise InputError(f"a goal is an object of slots and values, not {goal!r:.80}")
+    exchanges = []
+    for number, turn in enumerate(turns, 1):
+        try:
+            exchanges.append(_exchange(turn))
+        except InputError as failure:
+            raise InputError(f"turn {number}: {failure}") from None
+    goal = goal and {slot: str(value) for slot, value in goal.items()}
+    return Dialogue(tuple(exchanges), None if success is None else bool(success), goal, where)
+
+
+def _exchange(turn: Any) -> Exchange:
+    keys = ("agent", "caller", "heard", *_TEXTS)
+    if not isinstance(turn, dict):
+        raise InputError('write it as {"agent": "request(date)", "caller": "inform(date=...)"}')
+    if unknown := turn.keys() - keys:
+        raise InputError(f"unknown key {min(unknown)!r:.80}; the keys are {', '.join(keys)}")
+    heard = turn.get("heard") or []
+    if not isinstance(heard, list) or len(heard) > MAX_READINGS:
+        raise InputError(f"heard is a list of at most {MAX_READINGS} scored acts")
+    readings = sorted(map(_reading, heard), key=lambda reading: -reading.confidence)
+    agent, caller = (parse_acts(_text(turn, key)) for key in ("agent", "caller"))
+    return Exchange(agent, caller, tuple(readings), *(_text(turn, key) for key in _TEXTS))
+
+
+def _reading(entry: Any) -> Reading:
+    confidence = entry.get("confidence") if isinstance(entry, dict) else None
+    if not isinstance(confidence, int | float) or not 0 <= confidence <= 1.001:
+        raise InputError(f'expected "acts" and a "confidence" from 0 to 1 in {entry!r:.80}')
+    return Reading(parse_acts(_text(entry, "acts")), float(confidence))
+
+
+def _text(fields: Mapping[str, Any], key: str) -> str:
+    text = fields.get(key) or ""
+    if not isinstance(text, str):
+        raise InputError(f"{key} must be a string, not {text!r:.80}")
+    return short_text(text, MAX_ANNOTATED)

@@ -7,11 +7,17 @@ from pathlib import Path
 from askback.cli.preparing import open_agent
 from askback.cli.progress import progress_bar
 from askback.errors import InputError
-from askback.learn.evaluation import Score, evaluate
+from askback.learn.evaluation import Score, evaluate, export_dialogues
 
 
 def compare_policies(
-    folder: Path | None, policy: str, noise: str, dialogues: int, seed: int, as_json: bool
+    folder: Path | None,
+    policy: str,
+    noise: str,
+    dialogues: int,
+    seed: int,
+    as_json: bool,
+    export: Path | None,
 ) -> None:
     try:
         noises = [float(level) for level in noise.split(",")]
@@ -19,6 +25,8 @@ def compare_policies(
         raise InputError(f"--noise is {noise!r}; write shares such as 0,0.15,0.3") from None
     policies = [name.strip() for name in policy.split(",")]
     agent = open_agent(folder)
+    if export:
+        export_dialogues(agent.domain, agent.trained, policies, noises, dialogues, seed, export)
     scores: list[Score] = []
     with progress_bar() as report:
         report("Simulating calls", 0.0)

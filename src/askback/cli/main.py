@@ -109,6 +109,9 @@ def evaluate(
         int, typer.Option(metavar="N", help="For each policy and level.")
     ] = 10_000,
     seed: Seed = 0,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each dialogue, as JSON Lines.")
+    ] = None,
     understanding: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Score the decoder on these labelled examples instead."),
@@ -128,7 +131,7 @@ def evaluate(
     else:
         from askback.cli.evaluating import compare_policies
 
-        compare_policies(folder, policy, noise, dialogues, seed, json)
+        compare_policies(folder, policy, noise, dialogues, seed, json, export)
 
 
 def run() -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from askback.learn.training import MAX_SEED, check_seed
 from askback.simulate.conditions import Reference
 from askback.simulate.episodes import Simulator
 from askback.simulate.snapshot import Snapshot
+from askback.simulate.transcripts import Transcriber, simulate_dialogues
 
 MAX_DIALOGUES = 10_000_000
 
@@ -60,3 +62,26 @@ def evaluate(
                 float(1.96 * results.reward.std() / np.sqrt(dialogues)),
                 float(results.turns.sum() / seconds),
             )
+
+
+def export_dialogues(
+    domain: Domain,
+    trained: Trained,
+    policies: Sequence[str],
+    noises: Sequence[float],
+    dialogues: int,
+    seed: int,
+    path: Path,
+) -> None:
+    simulator = Simulator(Snapshot.of(domain, seed), domain.reward)
+    transcriber, unseen = Transcriber(domain, simulator.snapshot), seed + MAX_SEED + 1
+    with path.open("w", encoding="utf-8") as file:
+        for name in policies:
+            for noise in noises:
+                played = (trained.policy(name), Reference(noise), dialogues, unseen)
+                for call, dialogue in enumerate(
+                    simulate_dialogues(transcriber, simulator, *played)
+                ):
+                    print(
+                        dialogue.to_json(policy=name, noise=noise, seed=seed, call=call), file=file
+                    )

@@ -23,6 +23,7 @@ _BARE = {
     Move.CLOSE: Kind.BYE,
     Move.HANDOVER: Kind.HANDOVER,
 }
+_RECAPS = (Move.REVIEW, Move.RECAP)
 
 
 class Composer:
@@ -66,7 +67,7 @@ class Composer:
             slot = self._sheet.read(subject)
             items = tuple(Item(subject, v) for v in (slot.stated, slot.rival) if v is not None)
             return (Act(Kind.CONFIRM if move is Move.CONFIRM else Kind.SELECT, items),)
-        if move in (Move.RECAP, Move.COMMIT) or self._found is None:
+        if move in (*_RECAPS, Move.COMMIT) or self._found is None:
             return self._sum_up(move)
         return self._present(move, subject, self._found)
 
@@ -81,7 +82,8 @@ class Composer:
 
     def _sum_up(self, move: Move) -> Acts:
         task = self._task
-        if task.run is None:
+        if task.run is None or move is Move.REVIEW:
+            self._details["partial"] = True
             return (Act(Kind.RECAP, self._voiced(Voiced.CHECKED)),)
         own = form_values(self._domain, task, self._sheet)
         searched = self._domain.tasks[task.after].slots if task.after else ()
@@ -147,7 +149,7 @@ class Composer:
         self._details["checked"] = verdicts(self._domain, known, self._checks)
         if not fields.keys().isdisjoint(row) and not self._details.get("row"):
             # A recap speaks of its own row only.
-            self._details["row"] = None if self._sheet.move is Move.RECAP else row
+            self._details["row"] = None if self._sheet.move in _RECAPS else row
         split = sum(said.kind is Kind.OFFER for said in acts)
         return (*acts[:split], inform, *acts[split:])
 

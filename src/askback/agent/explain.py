@@ -30,7 +30,7 @@ def why(state: State) -> str:
         return f"{name} is {odds[0]} or {odds[1]}"
     if move is Move.RELAX:
         return f"nothing matches, but something would with another {name}"
-    together = f"all values are right with probability {1 - belief.counters['expected']:.0%}"
+    together = f"these values are all right with probability {1 - belief.counters['expected']:.0%}"
     if move is Move.OFFER:
         return f"{together}, which is enough to answer"
     return f"{together}, and one question checks them all"

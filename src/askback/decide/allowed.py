@@ -13,6 +13,7 @@ PLAUSIBLE = 0.12  # Nor offer one below this for a yes or no.
 RIVAL = 0.2  # Nor one below this as the other of two.
 ANSWERABLE = 0.6  # Nor answer on one below this,
 OVERLOOKED = 0.35  # or without checking one above this that was perhaps not said at all.
+DOUBTFUL = 0.85  # A review leaves out the values above this.
 CLEAR_YES = 0.6
 MAX_SILENCES = 3
 MAX_STALLED = 5
@@ -41,6 +42,7 @@ def allow(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
             return
     _allow_questions(call, slots, rule, allowed)
     _allow_results(call, slots, rule, allowed)
+    _allow_review(call, slots, rule, allowed)
     if consents:
         allowed[whole] |= bit(Move.COMMIT)
         if call.consent > 0.8 or call.bye > 0.5:
@@ -81,9 +83,16 @@ def is_echoable(slot: Record) -> bool:
 
 
 @subkernel
+def is_recapped(slot: Record, rule: Record, move: int) -> bool:
+    """Only a form's last recap, which is its caller's consent, includes values beyond doubt."""
+    limit = DOUBTFUL if move == Move.REVIEW else 2.0 if rule.is_form else SURE
+    return bool(slot.held != NONE and slot.prob[0] <= limit)
+
+
+@subkernel
 def is_disputed(call: Record) -> bool:
     """The caller said a bare no to several values, and it is not known to which."""
-    several = call.move == Move.RECAP or call.move == Move.OFFER or call.move == Move.IMPLICIT
+    several = Move.REVIEW <= call.move <= Move.OFFER or call.move == Move.IMPLICIT
     return bool(several and call.subject != TASK_SLOT and min(call.negate, call.objection) > 0.5)
 
 
@@ -140,7 +149,7 @@ def _allow_questions(call: Record, slots: Records, rule: Record, allowed: Ints) 
 @subkernel
 def _allow_results(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
     whole = len(slots)
-    held = constraints = narrowable = 0
+    unsure = constraints = narrowable = 0
     joint = weakest = 1.0
     for s in range(whole):
         slot, need = slots[s], need_of(rule, slots, s)
@@ -148,7 +157,7 @@ def _allow_results(call: Record, slots: Records, rule: Record, allowed: Ints) ->
             return
         narrowable += is_open(call, slot, need)
         if need != UNUSED and slot.held != NONE:
-            held += 1
+            unsure += s != TASK_SLOT and is_recapped(slot, rule, Move.RECAP.value)
             constraints += s != TASK_SLOT and slot.held != ANY
             joint *= slot.prob[0]
             weakest = min(weakest, slot.prob[0])
@@ -156,7 +165,7 @@ def _allow_results(call: Record, slots: Records, rule: Record, allowed: Ints) ->
             weakest = 0.0
     if is_disputed(call):
         return
-    if rule.is_form or (held > 1 and joint < SURE - 0.05):
+    if rule.is_form or (unsure > 1 and joint < SURE - 0.05):
         allowed[whole] |= bit(Move.RECAP)
     if rule.is_form or weakest < ANSWERABLE:
         return
@@ -170,6 +179,19 @@ def _allow_results(call: Record, slots: Records, rule: Record, allowed: Ints) ->
     else:
         more_wanted = call.move == Move.MORE and call.affirm > 0.5
         allowed[whole] |= bit(Move.ASK if more_wanted else Move.MORE)
+
+
+@subkernel
+def _allow_review(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
+    doubtful = rest = 0
+    for s in range(TASK_SLOT + 1, len(slots)):
+        if rule.need[s] != UNUSED:
+            reviewed = is_recapped(slots[s], rule, Move.REVIEW.value)
+            recapped = is_recapped(slots[s], rule, Move.RECAP.value)
+            doubtful += reviewed
+            rest += (recapped and not reviewed) or is_missing(slots[s], rule.need[s])
+    if doubtful > 1 and rest and not is_disputed(call):
+        allowed[len(slots)] |= bit(Move.REVIEW)
 
 
 @subkernel

@@ -4,7 +4,7 @@ A choice is `place * MOVES + move`, where the place is a slot, or one past the l
 whole call.
 """
 
-from askback.decide.allowed import is_echoable
+from askback.decide.allowed import is_echoable, is_recapped
 from askback.numerics.kernel import Ints, Record, Records, kernel, subkernel
 from askback.track.layout import UNUSED
 from askback.track.records import ANY, MOVES, NONE, TASK_SLOT, Move, Voiced
@@ -48,8 +48,9 @@ def _voice(call: Record, slots: Records, rule: Record) -> bool:
                 slot.voiced, slot.rival = Voiced.PROPOSED, ANY
             elif move > Move.IMPLICIT:
                 slot.voiced = Voiced.CHECKED
-        elif in_use and move == Move.RECAP and s != TASK_SLOT:
-            slot.voiced = Voiced.CHECKED
+        elif move == Move.REVIEW or move == Move.RECAP:
+            if in_use and s != TASK_SLOT and is_recapped(slot, rule, move):
+                slot.voiced = Voiced.CHECKED
         elif in_use and (
             is_echoable(slot) if move == Move.IMPLICIT else answers and s != TASK_SLOT
         ):

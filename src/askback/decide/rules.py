@@ -17,6 +17,7 @@ THRESHOLDS = {
     "reject": (0.45, 0.0, 0.3, 0.6, 0.7),  # Ask again for a value below this.
     "rival": (0.3, 0.15, 1.0),  # Offer a choice if the runner-up is above this.
     "recap": (0.6, 0.0, 0.45, 0.75, 0.9),  # Recap if all values together are below this.
+    "review": (0.0, 0.3, 0.5, 0.7),  # The same, for a recap of just the doubtful ones.
     "unheld": (0.35, 0.2),  # Check a value above this that was perhaps not said at all.
     "open": (0.5, 0.9, 9.0),  # Ask openly for this many thirds of a slot.
     "narrow": (0.3, 0.0, 0.5, 0.8, 1.1),  # Narrow a search while `matches` is above this.
@@ -68,6 +69,8 @@ def _call_urgency(limit: Record, call: Record, move: int) -> float:
             return 3.0
         wanted = call.missing + (call.open if call.matches > limit.narrow else 0.0)
         return 7.5 if wanted >= limit.open and not call.repeats else 0.0
+    if move == Move.REVIEW:
+        return 5.6 if call.joint < limit.review else 0.0
     if move == Move.RECAP and not call.is_form:
         several_in_doubt = call.joint < 0.85 * call.weakest or call.weakest >= limit.accept
         return 5.5 if call.joint < limit.recap and several_in_doubt else 0.0

@@ -17,10 +17,10 @@ MANY_MATCHES = 30
 CALL_FEATURES = record(
     **dict.fromkeys(
         (
-            *("turn", "noise", "doubt", "unscored", "stalled", "repeats"),
+            *("turn", "noise", "doubt", "unscored", "stalled", "repeats", "trouble"),
             *("is_form", "is_search", "form_ahead"),
             *("missing", "open", "held", "unheard_options"),
-            *("joint", "joint_certainty", "weakest", "strongest_unheld", "ungrounded"),
+            *("joint", "joint_certainty", "weakest", "strongest_unheld", "ungrounded", "gap"),
             *("no_match", "one_match", "matches", "told", "pending"),
             *("after_ask", "after_recap", "after_answer"),
             *("affirm", "objection", "disputed", "chatter", "bye", "informed"),
@@ -124,6 +124,7 @@ def _certainty(probability: float) -> float:
 def _describe_call(call: Record, rule: Record, out: Record) -> None:
     out.turn = min(call.turn, 25) / 20
     out.noise, out.doubt = 2 * call.noise, 4 * call.doubt
+    out.trouble = call.trouble
     out.unscored = call.line == Line.UNSCORED
     out.stalled, out.repeats = call.stalled / 3, min(call.repeats, 3) / 2
     out.is_form, out.is_search = rule.is_form, rule.is_search
@@ -135,7 +136,7 @@ def _describe_call(call: Record, rule: Record, out: Record) -> None:
     out.told = call.told
     out.pending = call.wants != 0 or call.step != 0
     out.after_ask = call.move == Move.ASK
-    out.after_recap = call.move == Move.RECAP
+    out.after_recap = call.move == Move.RECAP or call.move == Move.REVIEW
     out.after_answer = call.move == Move.OFFER or call.move == Move.ANSWER
     out.affirm, out.objection, out.disputed = (
         max(call.consent, call.affirm * (call.move != Move.RECAP)),
@@ -149,11 +150,13 @@ def _describe_call(call: Record, rule: Record, out: Record) -> None:
 def _pool_slots(call: Record, slots: Records, rule: Record, out: Record) -> None:
     missing = open_ = held = unheard = ungrounded = 0
     joint = weakest = 1.0
-    strongest_unheld = 0.0
+    strongest_unheld = gap = 0.0
     for s in range(len(slots)):
         slot, need = slots[s], need_of(rule, slots, s)
         if need == UNUSED:
             continue
+        # That the caller has given a value here, and the agent does not hold it.
+        gap += 1.0 - slot.unsaid - (slot.prob[0] if slot.held != NONE else 0.0)
         if slot.held != NONE:
             held += 1
             ungrounded += slot.grounding == Grounding.HEARD
@@ -169,7 +172,7 @@ def _pool_slots(call: Record, slots: Records, rule: Record, out: Record) -> None
     out.missing, out.open, out.held = min(missing, 6) / 3, min(open_, 6) / 3, min(held, 8) / 4
     out.unheard_options, out.ungrounded = min(unheard, 6) / 3, min(ungrounded, 8) / 4
     out.joint, out.joint_certainty = joint, _certainty(joint)
-    out.weakest, out.strongest_unheld = weakest, strongest_unheld
+    out.weakest, out.strongest_unheld, out.gap = weakest, strongest_unheld, min(gap, 2.0)
 
 
 @subkernel

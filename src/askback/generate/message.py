@@ -48,6 +48,7 @@ class Message:
     gap: Gap | None = None  # With nomatch.
     checked: Mapping[str, bool] = field(default_factory=dict)  # Answers to check(), by field.
     missing: tuple[str, ...] = ()  # With ask(): the slots that a form still needs.
+    partial: bool = False  # With recap(): it checks doubtful values, and a yes commits nothing.
     cue: Cue | None = None
     attempt: int = 0  # How often this question was asked before without success.
     outcome: Outcome | None = None  # Of a commit.

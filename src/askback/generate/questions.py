@@ -79,7 +79,8 @@ def recap(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     rest = phrases.items([item for item in items if item.slot != TASK], message)
     values = ", ".join(filter(None, (named, rest))) or phrases.purpose(task.name)
     verb = f"={phrases.purpose(task.name).partition(' ')[0]}"
-    variants = (verb, TaskKind.FORM) if task.kind is TaskKind.FORM else ()
+    # A form's last recap asks for the go-ahead; an earlier one only checks doubtful values.
+    variants = (verb, TaskKind.FORM) if task.kind is TaskKind.FORM and not message.partial else ()
     question = phrases.sentence(message, "recap", *variants, values=values)
     return _with_yes_or_no(phrases, message, question)
 

@@ -13,6 +13,7 @@ from askback.track.records import (
     Said,
     Voiced,
     add_item,
+    awaits_verdict,
 )
 
 
@@ -49,12 +50,26 @@ def respond(
             caller.succeeded = helped and call.move != Move.HANDOVER
             call.ended = True
         else:
+            _mishear(call, slots[b], caller)
             _answer(call, slots[b], rules, caller, wishes[b], meant[b])
 
 
 @subkernel
-def _is_wrong(slot: Record, wish: Record) -> bool:
-    return bool(slot.voiced != Voiced.NOT and slot.stated != wish.value)
+def _mishear(call: Record, slots: Records, caller: Record) -> None:
+    """Pietquin eq. 7: noise also comes between the agent's words and the caller's knowledge."""
+    caller.misheard = NONE
+    if caller.traits.mishear_rate > 0 and chance(caller, caller.traits.mishear_rate):
+        spoken = 0
+        for s in range(TASK_SLOT + 1, len(slots)):
+            if slots[s].voiced != Voiced.NOT or s == call.subject:
+                spoken += 1
+                caller.misheard = s if chance(caller, 1 / spoken) else caller.misheard
+
+
+@subkernel
+def _sounds_wrong(slot: Record, wish: Record, misheard: bool) -> bool:
+    """A wrong value is most often like the right one, and is misheard as the one expected."""
+    return bool(slot.voiced != Voiced.NOT and (slot.stated != wish.value) != misheard)
 
 
 @subkernel
@@ -96,6 +111,8 @@ def _answer(
         caller.content = caller.content and move != Move.OFFER
     elif call.accepted and caller.waiting:
         _ask_about_row(caller, said)
+    elif move <= Move.IMPLICIT and s == caller.misheard:
+        _add_one(rule, caller, wishes, said)  # They answer another question, or just "pardon?".
     elif move <= Move.IMPLICIT:
         _tell(wishes, s, said)
         if chance(caller, caller.traits.extra_rate):
@@ -105,7 +122,7 @@ def _answer(
             add_item(said, Said.NEGATE, 0, 0)
         if not said.count or chance(caller, caller.traits.correct_rate):
             _tell(wishes, s, said)
-    elif move == Move.CONFIRM or move == Move.RECAP:
+    elif awaits_verdict(call):
         if not _changes_mind(call, caller, wishes, said, rule.is_form and move == Move.RECAP):
             add_item(said, Said.AFFIRM, 0, 0)
     elif move == Move.NOMATCH or move == Move.RELAX:
@@ -120,7 +137,7 @@ def _answer(
 
 @subkernel
 def _put_task_right(call: Record, wishes: Records, said: Record) -> None:
-    if call.move == Move.CONFIRM or call.move == Move.RECAP:
+    if awaits_verdict(call):
         add_item(said, Said.NEGATE, 0, 0)
     _tell(wishes, TASK_SLOT, said)
 
@@ -139,8 +156,9 @@ def _objects(
         # "Shall I book it?" is answered after the row has been judged.
         if slot.voiced == Voiced.CHOICE or (s == TASK_SLOT and call.move > Move.RECAP):
             continue
-        if _is_wrong(slot, wish) and (attentive or slot.voiced == Voiced.CHECKED):
-            if slot.voiced != Voiced.CHECKED and not corrects:
+        sounds_wrong = _sounds_wrong(slot, wish, s == caller.misheard)
+        if sounds_wrong and (attentive or slot.voiced == Voiced.CHECKED):
+            if slot.voiced != Voiced.CHECKED and not corrects and s != caller.misheard:
                 add_item(said, Said.DENY, s, slot.stated)
                 wish.disputed = True
                 continue

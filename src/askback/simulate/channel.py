@@ -12,8 +12,7 @@ from askback.track.layout import MAX_FIELDS
 from askback.track.records import ANY, NEXT, NONE, Line, Said, add_item
 
 MAX_NOISE = 0.7  # Past this, the top hypothesis would not be the likeliest.
-_SECOND, _THIRD = 0.4, 0.2  # Where the truth is, when the top hypothesis is wrong.
-_FLIPPED = 0.25  # Of the errors in a turn with a yes or no.
+_SECOND = 2 / 3  # Of the truths that are further down the list.
 _SAME_SPOT = 0.8  # That two wrong hypotheses go wrong in the same item.
 _SOUNDS_ALIKE = 0.75
 _TRIES = 4
@@ -35,16 +34,18 @@ def transmit(
             continue
         line, truth, readings = lines[b], meant[b], heard[b]
         error = _draw_error(line)
-        draw = uniform(line) / max(error, 1e-9)
-        true_rank = 0 if draw >= 1 else 1 if draw < _SECOND else 2 if draw < _SECOND + _THIRD else 3
-        if line.confidences == Confidences.POOR:
-            error = 0.25 * error + 0.25 * _draw_error(line)
+        draw, second = uniform(line) / max(error, 1e-9), _SECOND * line.rescued
+        true_rank = 0 if draw >= 1 else 1 if draw < second else 2 if draw < line.rescued else 3
+        error = line.tied * error + (line.loose * _draw_error(line) if line.loose else 0.0)
+        error = min(error, MAX_NOISE)
+        lower = error * (line.rescued + line.inflated * (1.0 - line.rescued))
         weak = below(line, truth.count)
         for r in range(HYPOTHESES):
             if line.confidences == Confidences.NONE:  # One transcript, as from a phone line.
                 confidence = assumed_confidence(r, calls[b].doubt) if r == 0 else 0.0
             else:
-                confidence = 1.0 - error if r == 0 else error * (_SECOND if r == 1 else _THIRD)
+                confidence = 1.0 - error if r == 0 else lower * (_SECOND if r == 1 else 1 - _SECOND)
+                confidence = min(confidence, 1.0 - error)
             if r == true_rank:
                 readings[r] = truth
             for _ in range(_TRIES if r != true_rank and confidence > 0 else 0):
@@ -77,29 +78,30 @@ def _same(one: Record, other: Record) -> bool:
 def _garble(line: Record, reading: Record, i: int, data: Records, alikes: Ints) -> None:
     """Make one error, in item `i` unless it flips a yes or no."""
     verdict = reading.kind[0] == Said.AFFIRM or reading.kind[0] == Said.NEGATE
-    if reading.count and verdict and chance(line, _FLIPPED):
+    if reading.count and verdict and chance(line, line.flipped):
         reading.kind[0] = Said.AFFIRM if reading.kind[0] == Said.NEGATE else Said.NEGATE
         return
     draw, s = uniform(line), reading.slot[i]
     if reading.count and reading.kind[i] <= Said.DENY:
-        if draw < 0.6 and data[s].size > 1:
+        rest = (draw - line.swapped) / (1.0 - line.swapped)
+        if rest < 0 and data[s].size > 1:
             reading.value[i] = _mishear(line, reading.value[i], data[s], alikes)
             return
-        if draw < 0.72 and data[s].twin != NONE:
+        if rest < 0.3 and data[s].twin != NONE:
             reading.slot[i] = data[s].twin
             return
-        if 0.72 <= draw < 0.76:
+        if 0.3 <= rest < 0.4:
             reading.kind[i] = Said.DENY if reading.kind[i] == Said.INFORM else Said.INFORM
             return
     # The item is lost, or something else is heard in its place or beside it.
-    draw = uniform(line)
-    if draw < 0.8 and reading.count:
+    draw, beside = uniform(line), 0.6 + 0.4 * line.lost
+    if draw < beside and reading.count:
         reading.count -= 1
         reading.kind[i], reading.slot[i] = reading.kind[reading.count], reading.slot[reading.count]
         reading.value[i] = reading.value[reading.count]
-        if draw < 0.5:
+        if draw < line.lost:
             return
-    _invent(line, reading, data, NONE if draw >= 0.8 else s)
+    _invent(line, reading, data, NONE if draw >= beside else s)
 
 
 @subkernel

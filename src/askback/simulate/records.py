@@ -39,6 +39,7 @@ TRAITS = record(
     correct_rate=np.float32,  # Gives the right value on rejecting a wrong one.
     notice_rate=np.float32,  # Notices a wrong value said in passing.
     change_rate=np.float32,  # Changes their goal in the call.
+    mishear_rate=np.float32,  # Mishears the agent's question, or a value that it states.
     patience=np.float32,  # Hangs up on this many identical questions.
 )
 
@@ -54,6 +55,7 @@ CALLER = record(
     browse=np.int32,  # How many times they will ask for the next row.
     position=np.int32,  # Of the row on offer, among those that match.
     byes=np.int32,
+    misheard=np.int32,  # The slot that they misheard in the agent's last turn, or NONE.
     content=np.bool_,  # They believe that the row on offer is right,
     served=np.bool_,  # and it is.
     succeeded=np.bool_,
@@ -68,4 +70,16 @@ WISH = record(
     disputed=np.bool_,  # They rejected the agent's value, and have not yet given their own.
 )
 
-LINE = record(stream=np.uint64, noise=np.float32, confidences=np.int8)
+LINE = record(
+    stream=np.uint64,
+    noise=np.float32,  # The share of turns whose top hypothesis is wrong.
+    rescued=np.float32,  # Of those, the share whose truth is further down the list.
+    flipped=np.float32,  # Of the errors in a turn with a yes or no.
+    swapped=np.float32,  # Of the errors in a value: another is heard for the same slot.
+    lost=np.float32,  # Of the remaining errors: nothing is heard in the item's place.
+    # The doubt reported is this much of the turn's real doubt, and this much of another turn's.
+    tied=np.float32,
+    loose=np.float32,
+    inflated=np.float32,  # The share of the mass that a list lacks which it claims all the same.
+    confidences=np.int8,
+)

@@ -48,7 +48,8 @@ def no_applies_to(call: Record, slots: Records, stance: int) -> int:
     for s in range(len(slots)):
         if slots[s].voiced == Voiced.CHECKED or slots[s].voiced == Voiced.CHOICE:
             # A no to a recap that brings a value it lacked is about that value.
-            adds = call.move == Move.RECAP and stance & INFORMS and not stance & CORRECTS
+            recapped = call.move == Move.RECAP or call.move == Move.REVIEW
+            adds = recapped and stance & INFORMS and not stance & CORRECTS
             return int(Voiced.NOT.value if adds else slots[s].voiced)
     explained = stance & (THANKS | LEAVES | FOLLOWS_UP) or (
         stance & INFORMS and not stance & CORRECTS

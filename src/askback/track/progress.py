@@ -25,6 +25,7 @@ from askback.track.records import (
     Move,
     Said,
     Voiced,
+    awaits_verdict,
 )
 
 _LIKELY = 0.5
@@ -47,8 +48,8 @@ def note_progress(calls: Records, slots: Records, heard: Records, rules: Records
         news |= _ground(call, slots[b])
         call.stalled = 0 if news else call.stalled + 1
         call.byes = call.byes + 1 if call.bye > _LIKELY else 0
-        checked = call.move == Move.CONFIRM or call.move == Move.RECAP
-        surprise = call.objection - call.expected if checked else 0.0
+        _note_trouble(call, slots[b], heard[b])
+        surprise = call.objection - call.expected if awaits_verdict(call) else 0.0
         learn_noise(call, heard[b, 0].confidence, surprise)
         _choose_task(call, slots[b], rules)
 
@@ -133,6 +134,20 @@ def _ground(call: Record, slots: Records) -> bool:
                 slot.grounding = max(before, Grounding.ECHOED.value)
         news |= slot.turn == call.turn or slot.grounding != before
     return news
+
+
+@subkernel
+def _note_trouble(call: Record, slots: Records, readings: Records) -> None:
+    """Pietquin's gap between what each side knows, judged from the dialogue alone (his §5)."""
+    unlisted = 1.0
+    for r in range(len(readings)):
+        unlisted -= readings[r].confidence
+    asked = call.move <= Move.IMPLICIT
+    ignored = asked and slots[call.subject].held == NONE
+    # A caller who gives values that change nothing thinks that the agent lacks them.
+    restated = call.informed if call.stalled and not asked else 0.0
+    signs = max(unlisted, 0.0) + call.chatter + call.objection + ignored + restated
+    call.trouble = 0.6 * call.trouble * (1.0 - 0.5 * call.affirm) + 0.4 * signs
 
 
 @subkernel

@@ -107,6 +107,7 @@ CALL = record(
     step=np.int32,  # A move through the rows that was asked for and not yet made.
     noise=np.float32,  # Running share of turns that were misheard.
     doubt=np.float32,  # How much more often checks failed than the confidences promised.
+    trouble=np.float32,  # Recent signs that the caller and the agent are at cross purposes.
     expected=np.float32,  # That something in the last move was wrong, by the belief then.
     consent=np.float32,  # That the caller has said yes to this recap, however often it was put.
     # Probabilities about the caller's last turn.
@@ -149,6 +150,12 @@ BLANK_SLOT["unsaid"] = 1.0
 BLANK_CALL = np.zeros(1, CALL)  # Just after the greeting.
 BLANK_CALL["move"] = Move.ASK
 BLANK_CALL["subject"] = BLANK_CALL["matches"] = NONE
+
+
+@subkernel
+def awaits_verdict(call: Record) -> bool:
+    """Whether the agent's last move asked for a yes or no to values."""
+    return bool(call.move == Move.CONFIRM or call.move == Move.REVIEW or call.move == Move.RECAP)
 
 
 @subkernel

@@ -18,6 +18,7 @@ _COUNTERS = {
         "step",
         "noise",
         "doubt",
+        "trouble",
         "expected",
         "consent",
         "repeats",

@@ -1,0 +1,116 @@
+"""The caller's kernel, answering a live agent instead of a simulated one."""
+
+from datetime import datetime
+
+from askback.acts import Act, Acts, Kind, act
+from askback.agent.browsing import cell_text
+from askback.agent.consulting import consult
+from askback.agent.state import State
+from askback.domain.domain import Domain
+from askback.domain.model import SlotType, TaskKind
+from askback.simulate.episodes import Batch
+from askback.simulate.worded.errands import Errand
+from askback.track.records import ANY, NEXT, NONE, Move, Said, Voiced
+from askback.track.sheet import Sheet
+
+_PLAIN = {
+    Said.AFFIRM: Kind.AFFIRM,
+    Said.NEGATE: Kind.NEGATE,
+    Said.THANK: Kind.THANK,
+    Said.BYE: Kind.BYE,
+}
+
+
+class Caller:
+    """The one caller of a batch. The batch's records of the call are copies of the live ones."""
+
+    def __init__(self, domain: Domain, now: datetime, batch: Batch, errand: Errand) -> None:
+        self._domain, self._now, self._batch, self._errand = domain, now, batch, errand
+        self._call, self._caller, self._wishes = batch.calls[0], batch.callers[0], batch.wishes[0]
+        self._layout, self._values = batch.world.layout, errand.values
+        self._turns, self._outward_served = 0, True
+
+    def answer(self, state: State) -> Acts | None:
+        """What they mean by their next turn; None if the call is over."""
+        self._take_in(state)
+        self._batch.answer()
+        if self._call["ended"]:
+            return None
+        self._turns += 1
+        acts = self._meant()
+        if self._errand.way_back is not None and self._caller["byes"] and self._caller["content"]:
+            return self._turn_back()
+        return acts
+
+    @property
+    def succeeded(self) -> bool:
+        done = self._caller["succeeded"] and self._errand.way_back is None
+        return bool(done and self._outward_served and self._has_right_row())
+
+    def _has_right_row(self) -> bool:
+        """Any row of a search will do, but not a journey that they were stepped to by mistake."""
+        is_journey = self._errand.search.kind is TaskKind.TIMETABLE
+        return bool(not is_journey or 0 <= self._caller["position"] <= self._caller["browse"])
+
+    def _turn_back(self) -> Acts:
+        self._outward_served = bool(self._caller["served"]) and self._has_right_row()
+        self._errand.turn_back()
+        # They speak as if to an open question.
+        self._call["move"], self._call["offered"], self._call["repeats"] = Move.ASK, False, 0
+        self._batch.slots["voiced"] = Voiced.NOT
+        self._batch.answer()
+        return Act(Kind.RETURN), *self._meant()
+
+    def _take_in(self, state: State) -> None:
+        sheet = Sheet(self._layout, state.belief)
+        found = consult(self._domain, sheet, state.offer, state.excluded, self._now)
+        self._batch.calls[:], self._batch.slots[:] = sheet.calls, sheet.slots
+        for s, name in enumerate(self._layout.slots):
+            live, slot = sheet.read(name), self._batch.slots[0, s]
+            for field in ("held", "stated", "rival", "answered"):
+                slot[field] = self._values.number(s, getattr(live, field))
+            for rank, (value, _) in enumerate(live.values):
+                slot["value"][rank] = self._values.number(s, value)
+        call, fields = self._call, self._errand.fields
+        told = {item.slot for said in state.acts if said.kind is Kind.INFORM for item in said.items}
+        call["answers"] = sum(1 << bit for bit, name in enumerate(fields) if name in told)
+        call["turn"] = self._turns
+        if sheet.move is Move.OFFER and found and state.offer:
+            self._see_row(state, state.offer.position - found.best)
+        for s, slot in enumerate(self._domain.slots.values(), 1):
+            if slot.default:  # A form's recap speaks it.
+                self._wishes[s]["shown"] = self._values.number(s, slot.default)
+        if sheet.move in (Move.NOMATCH, Move.RELAX) and self._has_more_to_say():
+            call["move"] = Move.ASK
+
+    def _see_row(self, state: State, position: int) -> None:
+        caller, row = self._caller, state.offer.row if state.offer else {}
+        for s, slot in enumerate(self._domain.slots.values(), 1):
+            if slot.name in self._errand.search.slots and slot.type is not SlotType.TIME:
+                cell = cell_text(row.get(slot.name))
+                shown = cell and self._domain.canonical(slot.name, cell)
+                self._wishes[s]["shown"] = self._values.number(s, shown)
+        if position != caller["position"] or not caller["served"]:
+            caller["waiting"] = caller["curious"]
+        caller["position"] = position
+
+    def _has_more_to_say(self) -> bool:
+        """Real data can lack today what it has on the day that the caller has not yet named."""
+        wishes, held = self._wishes, self._batch.slots[0]["held"]
+        unheard = wishes["searched"] & (wishes["value"] > ANY) & (held == NONE)
+        return bool(self._caller["hopeless"] == NONE and unheard[1:].any())
+
+    def _meant(self) -> Acts:
+        meant = self._batch.meant[0]
+        items = zip(meant["kind"], meant["slot"], meant["value"], strict=True)
+        return tuple(self._act(Said(kind), s, n) for kind, s, n in list(items)[: meant["count"]])
+
+    def _act(self, said: Said, s: int, number: int) -> Act:
+        if said is Said.REQUEST:
+            return act(Kind.REQUEST, self._errand.fields[number])
+        if said is Said.STEP:
+            return Act(Kind.NEXT if number == NEXT else Kind.PREVIOUS)
+        if said in _PLAIN:
+            return Act(_PLAIN[said])
+        kind = Kind.DENY if said is Said.DENY else Kind.INFORM
+        return act(kind, self._layout.slots[s], self._values.text(s, number))

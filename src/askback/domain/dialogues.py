@@ -1,12 +1,14 @@
 """Whole dialogues as acts, one a line: what users label, and what `evaluate` exports."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from askback.acts import Acts, Reading, format_acts, parse_acts
+from askback.acts import DONTCARE, TASK, UNCAUGHT, Act, Acts, Kind, Reading, format_acts, parse_acts
+from askback.domain.domain import Domain
+from askback.domain.effect import REFERENCE
 from askback.domain.teaching.written import (
     MAX_ANNOTATED,
     located,
@@ -14,11 +16,18 @@ from askback.domain.teaching.written import (
     parse_json,
     short_text,
 )
-from askback.errors import DataError, InputError
+from askback.domain.text import suggest
+from askback.errors import DataError, DomainError, InputError
 
 MAX_TURNS = 1000
 MAX_READINGS = 200
 _TEXTS = ("agent_text", "caller_text", "heard_text")
+_KINDS = list(Kind)  # Either side's, then the caller's, then the agent's.
+_SPOKEN = {
+    "caller": {*_KINDS[: _KINDS.index(Kind.CONFIRM)]},
+    "agent": {*_KINDS[: _KINDS.index(Kind.DENY)], *_KINDS[_KINDS.index(Kind.CONFIRM) :]},
+}
+_TELLS, _ASKS = (Kind.OFFER, Kind.INFORM), (Kind.REQUEST, Kind.CHECK)  # These may name fields.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +67,41 @@ def read_dialogues(path: Path) -> list[Dialogue]:
     if not dialogues:
         raise DataError(f"{path} holds no dialogues; see docs/dialogues.md")
     return dialogues
+
+
+def agent_dialogues(domain: Domain, learner: str) -> list[Dialogue]:
+    """Those that the domain file lists, which may name only its own slots, fields and tasks."""
+    if not domain.dialogues:
+        raise DomainError(
+            f"{learner} learns from labelled dialogues, and {domain.folder / 'agent.yaml'} lists "
+            "none; add `dialogues: dialogues.jsonl`, a file as in docs/dialogues.md"
+        )
+    dialogues = [dialogue for path in domain.dialogues for dialogue in read_dialogues(path)]
+    slots = [TASK, *domain.slots]
+    fields = [field.name for task in domain.tasks.values() for field in task.fields]
+    keys = [task.key for task in domain.tasks.values() if task.key]
+    told = list(dict.fromkeys([*slots, *fields, *keys, REFERENCE]))
+    for dialogue in dialogues:
+        for number, turn in enumerate(dialogue.turns, 1):
+            with located(f"{dialogue.where}: turn {number}"):
+                for act in turn.agent:
+                    _check(act, "agent", told if act.kind in _TELLS else slots, domain)
+                for acts in (turn.caller, *(reading.acts for reading in turn.heard)):
+                    for act in acts:
+                        _check(act, "caller", told if act.kind in _ASKS else slots, domain)
+    return dialogues
+
+
+def _check(act: Act, speaker: str, names: Sequence[str], domain: Domain) -> None:
+    if act.kind not in _SPOKEN[speaker]:
+        known = ", ".join(kind for kind in Kind if kind in _SPOKEN[speaker])
+        raise InputError(f"{act.kind}() is not an act of the {speaker}, whose acts are {known}")
+    for name, value in () if act.kind is Kind.PICK else act.items:
+        if name not in names:
+            raise InputError(f"{act.kind}() names no slot {name!r:.80}; {suggest(name, names)}")
+        if name == TASK and value not in (None, UNCAUGHT, DONTCARE, *domain.tasks):
+            tasks = suggest(str(value), list(domain.tasks))
+            raise InputError(f"the agent has no task {value!r:.80}; {tasks}")
 
 
 def _written(turn: Exchange) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def items(reading):
 
 
 def true_ranks(agent, conditions):
-    for batch, live in play(agent, conditions):
+    for batch, live in play(agent, conditions, size=3000):
         for meant, heard in zip(batch.meant[live], batch.heard[live], strict=True):
             listed = [items(reading) for reading in heard]
             rank = listed.index(items(meant)) if items(meant) in listed else 3

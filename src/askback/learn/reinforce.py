@@ -21,14 +21,17 @@ class Schedule:
     calls: int = 1024  # In a round.
     imitation_rounds: int = 12
     rounds: int = 90
-    minibatch: int = 512
+    minibatch: int = 256
     imitation_rate: float = 0.02
-    rate: float = 0.015
+    rate: float = 0.03
     critic_rate: float = 0.01
     clip: float = 0.25
-    trace: float = 0.3  # λ, which trades the critic's bias against the luck of a call.
-    entropy: float = 0.03  # In units of a tenth of the reward for success.
-    imitation_entropy: float = 0.6  # Leaves room to explore.
+    trace: float = 0.5  # λ, which trades the critic's bias against the luck of a call.
+    entropy: float = 0.08  # In units of a tenth of the reward for success.
+    imitation_entropy: float = 1.0  # Leaves room to explore.
+    # Success counts for this much more than the reward says. Near the best policy, that costs next
+    # to no reward, and guards against callers who catch fewer errors than the simulated ones.
+    caution: float = 1.75
 
 
 class _Adam:
@@ -115,9 +118,10 @@ class _Learner:
     def _advantages(self, batch: Batch, turns: Experience, values: Floats) -> Floats:
         """Generalised advantage estimates, from the last round of turns back to the first."""
         reward, trace = self.simulator.reward, self.schedule.trace
-        unit = max(abs(reward.success), abs(reward.turn), 1e-9) / 10
+        success = reward.success * self.schedule.caution
+        unit = max(success, abs(reward.turn), 1e-9) / 10
         # The turn limit is part of the task, and the critic sees the turn: a cut call has failed.
-        ahead = (batch.callers["succeeded"] - 0.5) * (reward.success / unit)
+        ahead = (batch.callers["succeeded"] - 0.5) * (success / unit)
         advantages = np.zeros_like(values)
         for start, end in zip(turns.starts[-2::-1], turns.starts[:0:-1], strict=True):
             calls = turns.call[start:end]

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
+from askback.agent.choosing import PolicyLike, find_policy
 from askback.agent.core import TrainedAgent
 from askback.agent.trained import Trained
 from askback.domain.domain import Domain
@@ -19,8 +20,11 @@ class Agent(TrainedAgent):
     """`folder` holds `agent.yaml`; without one, the agent is the embedded timetable."""
 
     @classmethod
-    def load(cls, folder: Folder = None, *, policy: str | None = None) -> Self:
-        """Open an agent. If its training is missing or out of date, train it first."""
+    def load(cls, folder: Folder = None, *, policy: PolicyLike | None = None) -> Self:
+        """Open an agent. If its training is missing or out of date, train it first.
+
+        `policy` is a name, `module:Class`, or an object with a method `choose(turn)`.
+        """
         domain = _open(folder)
         return cls(domain, current_training(domain, _train, policy), policy)
 
@@ -33,8 +37,9 @@ class Agent(TrainedAgent):
         return cls(domain, trained)
 
 
-def current_training(domain: Domain, train: Trainer, *policies: str | None) -> Trained:
+def current_training(domain: Domain, train: Trainer, *policies: PolicyLike | None) -> Trained:
     """Up to date, and holding these policies; None is the one that the domain file chooses."""
+    chosen = [find_policy(policy or domain.policy) for policy in policies]
     trained = Trained.load(domain)
     if trained is None or not trained.fits(domain):
         state = (
@@ -45,8 +50,8 @@ def current_training(domain: Domain, train: Trainer, *policies: str | None) -> T
         print(f"{domain.name} {state}; training it now.", file=sys.stderr)
         trained = train(domain, trained.seed if trained else 0)
         trained.save(domain)
-    for name in (policy or domain.policy for policy in policies):
-        if not trained.parts(name):
+    for name in chosen:
+        if isinstance(name, str) and not trained.parts(name):
             from askback.learn.training import add_policy
 
             print(f"The policy {name} is not trained yet; training it now.", file=sys.stderr)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from askback.acts import Act, Acts, Kind, Reading
+from askback.agent.choosing import PolicyLike, open_policy
 from askback.agent.inputs import Heard, as_acts, local_time, normalise
 from askback.agent.reply import Reply, slot_values
 from askback.agent.rereading import as_pointing, as_values
@@ -17,6 +18,7 @@ from askback.domain.effect import Effect, Outcome, Unknown
 from askback.errors import InputError, LanguageError
 from askback.generate.message import Generator, Message
 from askback.generate.templates import Templates
+from askback.track.layout import Layout
 from askback.track.records import Line
 from askback.understand.decoder import Context, Decoder
 from askback.understand.lists.decoder import ListDecoder
@@ -30,9 +32,10 @@ _UNHEARD = Reading((Act(Kind.NULL),))
 class TrainedAgent:
     """Holds no conversation, so one agent serves any number of them, from any thread."""
 
-    def __init__(self, domain: Domain, trained: Trained, policy: str | None = None) -> None:
+    def __init__(self, domain: Domain, trained: Trained, policy: PolicyLike | None = None) -> None:
         self.domain, self.trained = domain, trained
-        self._manager = Manager(domain, trained.policy(policy or domain.policy))
+        chosen = open_policy(policy or domain.policy, Layout.of(domain), trained)
+        self._manager = Manager(domain, chosen)
         self._generators: dict[str, Generator] = {
             language: Templates(domain, language) for language in domain.languages
         }

@@ -1,45 +1,112 @@
-"""`evaluate`: policies against simulated callers, as a table or as JSON."""
+"""`evaluate`: policies against simulated callers, as a table or as JSON, and the files beside."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
-from askback.cli.preparing import open_agent
+from askback.cli.output import drafted
+from askback.cli.preparing import open_domain, open_training
 from askback.cli.progress import progress_bar
 from askback.errors import InputError
-from askback.learn.evaluation import Score, evaluate, export_dialogues
+from askback.learn.compare.cluster import connected
+from askback.learn.compare.habits import watch_habits
+from askback.learn.compare.scores import WORD_COLUMNS, Score, table_of
+from askback.learn.evaluation import MAX_SEEDS, Comparison, Plan
+
+MAX_CORES = 1024
+_PICTURES = (".svg", ".png")
+
+
+class Outputs(NamedTuple):
+    as_json: bool
+    export: Path | None
+    report: Path | None
+    plot: Path | None
+
+
+def names_in(option: str, text: str | None) -> list[str]:
+    names = [] if text is None else [name.strip() for name in text.split(",")]
+    if not all(names):
+        raise InputError(f"{option} is {text!r}; write names with commas between them")
+    return names
+
+
+def noises_in(text: str) -> list[float]:
+    try:
+        return [float(level) for level in text.split(",")]
+    except ValueError:
+        raise InputError(f"--noise is {text!r}; write shares such as 0,0.15,0.3") from None
+
+
+def seeds_in(text: str, first: int) -> Sequence[int]:
+    """A count of seeds from `first`, or a list."""
+    try:
+        if "," in text:
+            return [int(seed) for seed in text.removesuffix(",").split(",")]
+        return range(first, first + min(int(text), MAX_SEEDS + 1))
+    except ValueError:
+        raise InputError(f"--seeds is {text!r}; write a count such as 5, or 3,7,11") from None
 
 
 def compare_policies(
-    folder: Path | None,
-    policy: str,
-    noise: str,
-    dialogues: int,
-    seed: int,
-    as_json: bool,
-    export: Path | None,
+    folder: Path | None, plan: Plan, outputs: Outputs, cores: int | None, address: str | None
 ) -> None:
-    try:
-        noises = [float(level) for level in noise.split(",")]
-    except ValueError:
-        raise InputError(f"--noise is {noise!r}; write shares such as 0,0.15,0.3") from None
-    policies = [name.strip() for name in policy.split(",")]
-    agent = open_agent(folder)
-    if export:
-        export_dialogues(agent.domain, agent.trained, policies, noises, dialogues, seed, export)
-    scores: list[Score] = []
-    with progress_bar() as report:
-        report("Simulating calls", 0.0)
-        for score in evaluate(agent.domain, agent.trained, policies, noises, dialogues, seed):
-            scores.append(score)
-            report("Simulating calls", len(scores) / (len(policies) * len(noises)))
-    if as_json:
-        print(json.dumps([asdict(score) for score in scores], indent=1))
-        return
-    print(f"{'noise':>5}  {'policy':8}{'success':>8}{'turns':>7}{'reward':>15}{'turns/s':>12}")
-    for s in sorted(scores, key=lambda score: score.noise):
-        reward = f"{s.reward:.2f} ± {s.reward_ci95:.2f}"
-        print(
-            f"{s.noise:5.2f}  {s.policy:8}{s.success:8.1%}{s.turns:7.2f}{reward:>15}"
-            f"{s.turns_per_second:12,.0f}"
-        )
+    _check(outputs, cores, address)
+    domain = open_domain(folder)
+    comparison = Comparison(domain, plan)
+    with ExitStack() as stack:
+        export, page, plot = (stack.enter_context(drafted(p)) if p else None for p in outputs[1:])
+        if address is not None:
+            comparison.check_for_cluster()
+        cluster = None if address is None else stack.enter_context(connected(address))
+        trained = open_training(domain, *plan.policies)
+        with progress_bar() as report:
+            report("Simulating calls", 0.0)
+            scores = comparison.run(
+                trained,
+                export=export,
+                failures=bool(page),
+                cores=cores,
+                cluster=cluster,
+                progress=lambda done: report("Simulating calls", done),
+            )
+            if page or plot:
+                report("Drawing", 1.0)
+                from askback.learn.compare.plots import asking_back
+                from askback.learn.compare.report import write_report
+
+                habits = watch_habits(domain, trained, comparison.contenders[0], plan.seeds[0])
+                if page:
+                    page.write(write_report(domain.name, trained, scores, habits).encode())
+                if plot and outputs.plot:
+                    plot.write(asking_back(habits, outputs.plot.suffix[1:].lower()))
+    if outputs.as_json:
+        print(json.dumps([score.to_dict() for score in scores], indent=1))
+    else:
+        _print_table(scores)
+
+
+def _check(outputs: Outputs, cores: int | None, address: str | None) -> None:
+    if cores is not None and address is not None:
+        raise InputError("--cores is for this machine; a cluster uses all of its workers")
+    if cores is not None and not 1 <= cores <= MAX_CORES:
+        raise InputError(f"--cores is from 1 to {MAX_CORES}, not {cores}")
+    if (outputs.report or outputs.plot) and not find_spec("matplotlib"):
+        raise InputError("--report and --plot need matplotlib: pip install 'askback[report]'")
+    if outputs.plot and outputs.plot.suffix.lower() not in _PICTURES:
+        raise InputError(f"--plot writes {' or '.join(_PICTURES)}, not {outputs.plot.name}")
+    paths = [path.resolve() for path in outputs[1:] if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("--export, --report and --plot each need a file of their own")
+
+
+def _print_table(scores: Sequence[Score]) -> None:
+    rows = table_of(scores)
+    rows.insert(0, {heading: heading for heading in rows[0]})
+    widths = {heading: max(len(row[heading]) for row in rows) for heading in rows[0]}
+    for row in rows:
+        cells = (f"{row[h]:{'<' if h in WORD_COLUMNS else '>'}{w}}" for h, w in widths.items())
+        print(*cells, sep="  ")

@@ -25,7 +25,8 @@ Folder = Annotated[
 Language = Annotated[str | None, typer.Option(metavar="CODE", help="The language to speak.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, for programs.")]
-Policy = Annotated[str | None, typer.Option(metavar="NAME", help="learned, rules or form.")]
+_POLICIES = "learned, rules, form, sarsa, q-lambda, dp, explore, corpus or module:Class."
+Policy = Annotated[str | None, typer.Option(metavar="NAME", help=_POLICIES)]
 
 
 @app.command()
@@ -100,24 +101,53 @@ def test(
 def evaluate(
     folder: Folder = None,
     policy: Annotated[
-        str, typer.Option(metavar="NAME", help="One policy, or several with commas.")
+        str, typer.Option(metavar="NAMES", help=f"With commas: {_POLICIES}")
     ] = "learned,rules,form",
+    tracker: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAMES", help="bayes, one-best, focus or module:Class. Default: the policy's."
+        ),
+    ] = None,
     noise: Annotated[
         str, typer.Option(metavar="LEVELS", help="Shares of turns that are misheard.")
     ] = "0,0.15,0.3",
+    callers: Annotated[
+        str, typer.Option(metavar="NAMES", help="Kinds of caller, or files of dialogues to fit.")
+    ] = "reference",
+    level: Annotated[
+        str, typer.Option(metavar="NAME", help="What callers speak in: acts or words.")
+    ] = "acts",
     dialogues: Annotated[
-        int, typer.Option(metavar="N", help="For each policy and level.")
-    ] = 10_000,
+        int | None,
+        typer.Option(metavar="N", help="For each row and seed. Default: 10,000; in words, 200."),
+    ] = None,
     seed: Seed = 0,
+    seeds: Annotated[
+        str, typer.Option(metavar="N|LIST", help="Pool this many seeds from --seed, or these.")
+    ] = "1",
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write each dialogue, as JSON Lines.")
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write an HTML page of plots and failures.")
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw when the first policy asks back, as SVG or PNG."),
+    ] = None,
+    cores: Annotated[
+        int | None, typer.Option(metavar="N", help="Default: all, once a run looks long.")
+    ] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
     understanding: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Score the decoder on these labelled examples instead."),
     ] = None,
     language: Annotated[
-        str | None, typer.Option(metavar="CODE", help="The language of those examples.")
+        str | None, typer.Option(metavar="CODE", help="Of those examples, or of --level words.")
     ] = None,
     json: Json = False,
 ) -> None:
@@ -125,13 +155,24 @@ def evaluate(
     if understanding is not None:
         from askback.cli.understanding import score_decoder
 
+        if export or report or plot or cluster:
+            raise InputError("--understanding takes no --export, --report, --plot or --cluster")
         score_decoder(folder, understanding, language, json)
-    elif language is not None:
-        raise InputError("--language goes with --understanding; simulated callers use no words")
-    else:
-        from askback.cli.evaluating import compare_policies
+        return
+    from askback.cli.evaluating import Outputs, compare_policies, names_in, noises_in, seeds_in
+    from askback.learn.evaluation import Plan
 
-        compare_policies(folder, policy, noise, dialogues, seed, json, export)
+    plan = Plan(
+        names_in("--policy", policy),
+        noises_in(noise),
+        dialogues,
+        seeds_in(seeds, seed),
+        names_in("--tracker", tracker),
+        names_in("--callers", callers),
+        level,
+        language,
+    )
+    compare_policies(folder, plan, Outputs(json, export, report, plot), cores, cluster)
 
 
 def run() -> None:

@@ -40,11 +40,17 @@ def train_and_save(folder: Path | None, seed: int) -> None:
 
 def open_agent(folder: Path | None, policy: str | None = None, now: str | None = None) -> "Agent":
     from askback.agent.inputs import local_time
-    from askback.api import Agent, current_training
+    from askback.api import Agent
 
     local_time(now, None)  # A mistyped clock should not wait for training.
     domain = open_domain(folder, warn=now is None)  # Warnings go by the real clock.
-    return Agent(domain, current_training(domain, _train, policy), policy)
+    return Agent(domain, open_training(domain, policy), policy)
+
+
+def open_training(domain: Domain, *policies: str | None) -> "Trained":
+    from askback.api import current_training
+
+    return current_training(domain, _train, *policies)
 
 
 def _train(domain: Domain, seed: int) -> "Trained":

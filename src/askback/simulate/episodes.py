@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from askback.decide.moves import make_moves
 from askback.decide.policy import Policy
@@ -71,22 +72,38 @@ class Batch:
 
     def turns(self, tracker: Tracker) -> Iterator[View]:
         """Yield whenever the agent must `move`, until every call has ended."""
-        calls, slots, world = self.calls, self.slots, self.world
         while True:
             self.answer()
-            if calls["ended"].all():
+            if self.calls["ended"].all():
                 return
-            transmit(calls, self.lines, self.meant, self.heard, world.slots, world.alikes)
-            tracker(calls, slots, self.heard)
-            note_progress(calls, slots, self.heard, self.rules)
-            consult(calls, slots, self.rules, world.slots, world.having)
-            self.view.refresh(calls, slots, self.rules)
-            yield self.view
+            yield self.listen(tracker)
 
-    def answer(self) -> None:
+    def listen(self, tracker: Tracker) -> View:
+        """Send the callers' answers down their lines, and track what arrives."""
+        calls, slots, world = self.calls, self.slots, self.world
+        transmit(calls, self.lines, self.meant, self.heard, world.slots, world.alikes)
+        tracker(calls, slots, self.heard)
+        note_progress(calls, slots, self.heard, self.rules)
+        consult(calls, slots, self.rules, world.slots, world.having)
+        self.view.refresh(calls, slots, self.rules)
+        return self.view
+
+    def answer(self, max_turns: int | None = None) -> None:
         """Let each caller answer the agent's last move, in `meant`, or end the call."""
         people = (self.callers, self.wishes, self.meant)
-        respond(self.calls, self.slots, self.rules, *people, self.reward.max_turns)
+        respond(self.calls, self.slots, self.rules, *people, max_turns or self.reward.max_turns)
+
+    def take_calls(self, places: NDArray[np.intp], other: "Batch", start: int) -> None:
+        """Put calls of another batch, from `start` on, in these places."""
+        for own, theirs in zip(self._as_bytes(), other._as_bytes(), strict=True):
+            own[places] = theirs[start : start + len(places)]
+
+    def _as_bytes(self) -> Iterator[NDArray[np.uint8]]:
+        """All that there is of each call. NumPy copies records field by field, far more slowly."""
+        people = (self.callers, self.wishes, self.lines, self.meant, self.heard)
+        seen = (self.view.calls, self.view.slots, self.view.allowed)
+        for array in (self.calls, self.slots, *people, *seen):
+            yield array.reshape(len(array), -1).view(np.uint8)
 
     def results(self) -> Results:
         success, turns = self.callers["succeeded"], self.calls["turn"]

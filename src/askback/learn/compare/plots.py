@@ -1,0 +1,104 @@
+"""The report's pictures. Importing this needs matplotlib."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, PercentFormatter
+from numpy.typing import NDArray
+
+from askback.learn.compare.habits import EDGES, HABITS, LINES, Habits
+from askback.learn.compare.scores import Score
+
+_STYLE: Any = {
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "askback",  # The same figures give the same file.
+    "text.parse_math": False,  # A $ in a name is just a $.
+    "text.usetex": False,
+}
+# Okabe and Ito's colours, which the colour-blind can tell apart.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
+_HABIT_COLOURS = ("#D55E00", "#CC79A7", "#E69F00", "#F0E442", "#56B4E9", "#DDE3E8")
+_MARKERS = "osD^v"
+_FEW_TURNS = 20  # A bin with fewer is left empty.
+
+
+@contextmanager
+def _drawing(file: io.BytesIO, kind: str, width: float = 9.0) -> Iterator[Figure]:
+    with rc_context(_STYLE):
+        figure = Figure(figsize=(width, 3.6), layout="constrained")
+        yield figure
+        figure.savefig(file, format=kind, dpi=130, metadata={"Date": None, "Creator": None})
+
+
+def against_noise(series: Mapping[str, Sequence[Score]], kind: str = "svg") -> bytes:
+    with _drawing(file := io.BytesIO(), kind) as figure:
+        success, turns, reward = figure.subplots(1, 3)
+        handles = []
+        for n, unsorted in enumerate(series.values()):
+            scores = sorted(unsorted, key=lambda score: score.noise)
+            style = {"color": _COLOURS[n % len(_COLOURS)], "marker": _MARKERS[n % len(_MARKERS)]}
+            style |= {"capsize": 3, "markersize": 4}  # type: ignore[dict-item]
+            noise, shares = [s.noise for s in scores], np.array([s.success for s in scores])
+            ends = np.abs(np.transpose([s.success_interval for s in scores]) - shares)
+            handles.append(success.errorbar(noise, shares, ends, **style))
+            turns.errorbar(
+                noise, [s.turns for s in scores], [s.turns_ci95 for s in scores], **style
+            )
+            halves = [s.reward_ci95 for s in scores]
+            reward.errorbar(noise, [s.reward for s in scores], halves, **style)
+        success.yaxis.set_major_formatter(PercentFormatter(1))
+        for axes, title in ((success, "Success"), (turns, "Turns"), (reward, "Reward")):
+            axes.set(title=title, xlabel="Share of turns misheard")
+            axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            axes.grid(axis="y", alpha=0.3)
+        figure.legend(handles, list(series), loc="outside lower center", ncols=4)
+    return file.getvalue()
+
+
+def learning_curves(curves: Mapping[str, NDArray[Any]], kind: str = "svg") -> bytes:
+    with _drawing(file := io.BytesIO(), kind) as figure:
+        axes = figure.subplots()
+        for n, (name, curve) in enumerate(curves.items()):
+            axes.plot(curve[:, 0], curve[:, 1], color=_COLOURS[n % len(_COLOURS)], label=name)
+        axes.set(xlabel="Calls played in training", ylabel="Mean reward")
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.grid(axis="y", alpha=0.3)
+        figure.legend(loc="outside right upper")
+    return file.getvalue()
+
+
+def asking_back(habits: Habits, kind: str = "svg") -> bytes:
+    with _drawing(file := io.BytesIO(), kind) as figure:
+        panels = figure.subplots(1, len(LINES), sharey=True)
+        for axes, (line, counts) in zip(panels, habits.counts.items(), strict=True):
+            turns = counts.sum(axis=1, keepdims=True)
+            shares = np.where(turns >= _FEW_TURNS, counts / np.maximum(turns, 1), 0)
+            bars = [
+                axes.bar(
+                    EDGES[:-1],
+                    share,
+                    0.94 * np.diff(EDGES),
+                    top - share,
+                    align="edge",
+                    color=colour,
+                )
+                for share, top, colour in zip(
+                    shares.T, shares.cumsum(axis=1).T, _HABIT_COLOURS, strict=True
+                )
+            ]
+            axes.set_title(f"{line}: {LINES[line]:.0%} of turns misheard")
+            axes.set(xlabel="How sure it is of its weakest value", xlim=EDGES[[0, -1]], ylim=(0, 1))
+            axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        panels[0].set_ylabel("What the agent does next")
+        panels[0].yaxis.set_major_formatter(PercentFormatter(1))
+        figure.legend(bars[::-1], HABITS[::-1], loc="outside right center")
+    return file.getvalue()

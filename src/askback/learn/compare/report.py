@@ -1,0 +1,144 @@
+"""A comparison as one HTML page that loads nothing and runs nothing."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+
+from askback.acts import format_acts
+from askback.agent.trained import Trained
+from askback.domain.dialogues import Dialogue, Exchange
+from askback.domain.model import POLICIES
+from askback.learn.compare import plots
+from askback.learn.compare.habits import Habits
+from askback.learn.compare.scores import WORD_COLUMNS, Score, table_of
+
+MAX_FAILURES = 40
+
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<style>
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c2329; background: white;
+       max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
+h2 { margin-top: 2.5rem }
+img { width: 100% }
+div { overflow-x: auto }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .6rem; text-align: left; vertical-align: top;
+         border-bottom: 1px solid #dde3e8 }
+.number { text-align: right; white-space: nowrap }
+details { margin: .4rem 0 }
+details table { font-size: .85rem; table-layout: fixed; overflow-wrap: anywhere;
+                white-space: pre-line }
+summary { cursor: pointer }
+.misheard { background: #fde8d7 }
+</style>"""
+
+
+def write_report(name: str, trained: Trained, scores: Sequence[Score], habits: Habits) -> str:
+    title = f"{name}: policies compared"
+    parts = (
+        *(_HEAD, _tag("title", title), _tag("h1", title)),
+        *_scores(scores),
+        *_habits(habits),
+        *_curves(trained, scores),
+        *_failures(scores),
+    )
+    return "\n".join(parts) + "\n</html>\n"
+
+
+def _scores(scores: Sequence[Score]) -> Iterator[str]:
+    first = scores[0]
+    seeds = f"seed {first.seeds[0]}" if len(first.seeds) == 1 else f"{len(first.seeds)} seeds"
+    yield _tag(
+        "p",
+        f"Each point is {first.dialogues:,} simulated calls in {first.level}, from {seeds}. Every "
+        "policy takes the same callers, and none that it was trained on. Bars and ± are 95% "
+        "intervals.",
+    )
+    for callers in dict.fromkeys(score.callers for score in scores):
+        series: dict[str, list[Score]] = {}
+        for score in scores:
+            if score.callers == callers:
+                series.setdefault(_name(score, scores), []).append(score)
+        yield _tag("h2", f"Against noise: {callers} callers")
+        yield _picture(plots.against_noise(series), "Success, turns and reward against noise")
+    rows = table_of(scores)
+    kinds = ["" if heading in WORD_COLUMNS else "number" for heading in rows[0]]
+    yield _table(rows[0], [zip(row.values(), kinds, strict=True) for row in rows], kinds)
+    yield _tag(
+        "p",
+        "“vs first” is the reward less that of the first policy, caller by caller. “tracking” is "
+        "the share of turns on which the agent holds just what the caller has said they want.",
+    )
+
+
+def _habits(habits: Habits) -> Iterator[str]:
+    yield _tag("h2", f"When {habits.name} asks back")
+    yield _tag(
+        "p",
+        "Its moves in simulated calls, from the first value heard until the answer. To echo is to "
+        "say values back while asking for another; to go on is to ask for something new, answer, "
+        "or give a form's last recap.",
+    )
+    yield _picture(plots.asking_back(habits), "Moves against the weakest value's probability")
+
+
+def _curves(trained: Trained, scores: Sequence[Score]) -> Iterator[str]:
+    parts = {s.policy: trained.parts(s.policy) for s in scores if s.policy in POLICIES}
+    if curves := {name: part["curve"] for name, part in parts.items() if "curve" in part}:
+        yield _tag("h2", "Learning")
+        yield _tag("p", "Training mixes callers and lines, so its rewards are not those above.")
+        yield _picture(plots.learning_curves(curves), "Mean reward against calls played")
+
+
+def _failures(scores: Sequence[Score]) -> Iterator[str]:
+    yield _tag("h2", "Calls that failed")
+    failed = [(score, dialogue) for score in scores for dialogue in score.failures]
+    yield _tag("p", "The first few; misheard turns are shaded." if failed else "None was seen.")
+    for n, (score, dialogue) in enumerate(failed[:MAX_FAILURES]):
+        about = f"{_name(score, scores)}, {score.callers} callers, noise {score.noise:g}"
+        yield "<details>" if n else "<details open>"
+        yield _tag("summary", f"{about}. The caller wanted {_goal(dialogue)}")
+        yield _table(("Agent", "Caller", "Heard"), map(_turn, dialogue.turns), ("", "", ""))
+        yield "</details>"
+
+
+def _goal(dialogue: Dialogue) -> str:
+    return ", ".join(f"{slot}={value}" for slot, value in (dialogue.goal or {}).items())
+
+
+def _turn(turn: Exchange) -> Iterator[tuple[str, str]]:
+    top = turn.heard[0] if turn.heard else None
+    heard = f"{format_acts(top.acts)} {top.confidence:.0%}" if top else ""
+    yield turn.agent_text or format_acts(turn.agent), ""
+    yield turn.caller_text or format_acts(turn.caller), ""
+    misheard = top is not None and {*top.acts} != {*turn.caller}
+    yield f"{turn.heard_text}\n{heard}".strip(), "misheard" if misheard else ""
+
+
+def _name(score: Score, scores: Sequence[Score]) -> str:
+    several = any(s.policy == score.policy and s.tracker != score.tracker for s in scores)
+    return f"{score.policy} on {score.tracker}" if several else score.policy
+
+
+def _table(
+    headings: Iterable[str], rows: Iterable[Iterable[tuple[str, str]]], kinds: Sequence[str]
+) -> str:
+    """Each cell is its text and its class."""
+    lines = ["".join(_tag("th", *cell) for cell in zip(headings, kinds, strict=True))]
+    lines += ["".join(_tag("td", *cell) for cell in row) for row in rows]
+    return "<div><table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table></div>"
+
+
+def _tag(name: str, text: str, kind: str = "") -> str:
+    """All text comes through here, and so is never taken for markup."""
+    opening = f'{name} class="{kind}"' if kind else name
+    return f"<{opening}>{escape(text)}</{name}>"
+
+
+def _picture(svg: bytes, description: str) -> str:
+    return f'<img alt="{description}" src="data:image/svg+xml;base64,{b64encode(svg).decode()}">'

@@ -16,13 +16,13 @@ from askback.track.records import NONE, Move
 LINES = {"A quiet line": 0.1, "A noisy line": 0.45}
 HABITS = (
     "Asks again",
-    "Offers a choice",
     "Checks one value",
     "Checks several",
-    "Echoes",
-    "Goes on",
+    "Echoes, and asks on",
+    "Asks on",
+    "Answers or sums up",
 )
-AGAIN, CHOICE, ONE, SEVERAL, ECHO, ON = range(len(HABITS))
+AGAIN, ONE, SEVERAL, ECHO, ON, ANSWER = range(len(HABITS))
 EDGES = np.linspace(0.4, 1.0, 13)
 _BATCHES = 16
 
@@ -53,13 +53,13 @@ def _classify(batch: Batch) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     asks = (move == Move.REQUEST) | (move == Move.IMPLICIT)
     habits = {
         AGAIN: (asks & (subject != NONE)) | ((move == Move.ASK) & (seen["disputed"] > 0)),
-        CHOICE: move == Move.SELECT,
-        ONE: move == Move.CONFIRM,
+        ONE: (move == Move.CONFIRM) | (move == Move.SELECT),
         # A form must end with a recap, so that one is no sign of doubt.
         SEVERAL: (move == Move.REVIEW) | ((move == Move.RECAP) & (seen["is_form"] == 0)),
         ECHO: move == Move.IMPLICIT,
+        ON: asks | (move == Move.ASK),
     }
-    habit = np.select(list(habits.values()), list(habits), ON)
+    habit = np.select(list(habits.values()), list(habits), ANSWER)
     open_ = (seen["told"] == 0) | (seen["is_form"] > 0)
     counted = ~calls["ended"] & (seen["held"] > 0) & open_ & (weakest >= EDGES[0])
     counted &= ~np.isin(move, (Move.COMMIT, Move.CLOSE, Move.HANDOVER))

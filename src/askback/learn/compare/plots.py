@@ -26,7 +26,7 @@ _STYLE: Any = {
 }
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
-_HABIT_COLOURS = ("#D55E00", "#CC79A7", "#E69F00", "#F0E442", "#56B4E9", "#DDE3E8")
+_HABIT_COLOURS = ("#D55E00", "#E69F00", "#F0E442", "#56B4E9", "#DDE3E8", "#009E73")
 _MARKERS = "osD^v"
 _FEW_TURNS = 20  # A bin with fewer is left empty.
 
@@ -78,7 +78,7 @@ def learning_curves(curves: Mapping[str, NDArray[Any]], kind: str = "svg") -> by
 
 def asking_back(habits: Habits, kind: str = "svg") -> bytes:
     with _drawing(file := io.BytesIO(), kind) as figure:
-        panels = figure.subplots(1, len(LINES), sharey=True)
+        panels = figure.subplots(1, len(LINES), sharey=True, gridspec_kw={"wspace": 0.08})
         for axes, (line, counts) in zip(panels, habits.counts.items(), strict=True):
             turns = counts.sum(axis=1, keepdims=True)
             shares = np.where(turns >= _FEW_TURNS, counts / np.maximum(turns, 1), 0)
@@ -95,7 +95,7 @@ def asking_back(habits: Habits, kind: str = "svg") -> bytes:
                     shares.T, shares.cumsum(axis=1).T, _HABIT_COLOURS, strict=True
                 )
             ]
-            axes.set_title(f"{line}: {LINES[line]:.0%} of turns misheard")
+            axes.set_title(f"{line}: {LINES[line]:.0%} of turns misheard", fontsize=11)
             axes.set(xlabel="How sure it is of its weakest value", xlim=EDGES[[0, -1]], ylim=(0, 1))
             axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         panels[0].set_ylabel("What the agent does next")

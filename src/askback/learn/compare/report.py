@@ -6,6 +6,7 @@ from html import escape
 
 from askback.acts import format_acts
 from askback.agent.trained import Trained
+from askback.decide.allowed import ANSWERABLE
 from askback.domain.dialogues import Dialogue, Exchange
 from askback.domain.model import POLICIES
 from askback.learn.compare import plots
@@ -81,8 +82,8 @@ def _habits(habits: Habits) -> Iterator[str]:
     yield _tag(
         "p",
         "Its moves in simulated calls, from the first value heard until the answer. To echo is to "
-        "say values back while asking for another; to go on is to ask for something new, answer, "
-        "or give a form's last recap.",
+        "say values back; to ask on is to ask for a value not yet given. An answer repeats the "
+        f"values that it rests on, and no policy may give one below {ANSWERABLE:.0%}.",
     )
     yield _picture(plots.asking_back(habits), "Moves against the weakest value's probability")
 

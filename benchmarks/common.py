@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from scipy import stats
+
 
 def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
@@ -15,6 +17,12 @@ def note(text: str) -> None:
 def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def mean_and_interval(by_seed: Sequence[float]) -> tuple[float, float]:
+    """The mean, and half the width of its 95% interval."""
+    spread = stats.t.ppf(0.975, len(by_seed) - 1) * stats.sem(by_seed)
+    return sum(by_seed) / len(by_seed), float(spread)
 
 
 def command(*arguments: object) -> list[str]:

@@ -4,12 +4,14 @@ import gzip
 import json
 import math
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from askback import Agent, Hypothesis, Network, Reply
+from askback import Agent, Hypothesis, Network, Reading, Reply
 from askback.acts import Act, Acts, Item, Kind, act, format_acts
+from askback.domain.dialogues import Dialogue, Exchange
 from benchmarks.corpora.replay import Corpus, Turn
 
 SPLITS = {"study": "train", "report": "dev"}
@@ -148,24 +150,41 @@ def triples(acts: Any, this: str = THIS) -> set[Triple]:
     }
 
 
+def caller_acts(meant: Any, after: Any) -> Acts:
+    acts = tuple(
+        act(CALLER_ACTS[name], slot, value or None) if slot else Act(CALLER_ACTS[name])
+        for name, slot, value in sorted(triples(meant, subject(after)))
+        if name in CALLER_ACTS and slot != THIS
+    )
+    return acts or (Act(Kind.NULL),)
+
+
+def dialogue(call: Any) -> Dialogue:
+    """What each caller meant, beside what the live decoder made of it."""
+    turns = []
+    for log, label in zip(call["log"]["turns"], call["label"]["turns"], strict=True):
+        said, heard = log["output"]["dialog-acts"], Counter[Acts]()
+        for hypothesis in log["input"]["live"]["slu-hyps"]:
+            heard[caller_acts(hypothesis["slu-hyp"], said)] += hypothesis["score"]
+        readings = tuple(Reading(*pair) for pair in heard.most_common())
+        meant = caller_acts(label["semantics"]["json"], said)
+        turns.append(Exchange(agent_acts(said), meant, readings))
+    return Dialogue(tuple(turns))
+
+
 def write_calls(calls: list[Any], path: Path) -> None:
     """As a user's file of labelled calls, with each caller's together."""
     with path.open("w", encoding="utf-8") as file:
         for call in sorted(calls, key=lambda call: call["log"]["caller-id"]):
             logged = zip(_turns(call), call["log"]["turns"], call["label"]["turns"], strict=True)
             for turn, log, label in logged:
-                meant = triples(label["semantics"]["json"], subject(log["output"]["dialog-acts"]))
-                acts = [
-                    act(CALLER_ACTS[name], slot, value or None) if slot else Act(CALLER_ACTS[name])
-                    for name, slot, value in sorted(meant)
-                    if name in CALLER_ACTS and slot != THIS
-                ]
+                acts = caller_acts(label["semantics"]["json"], log["output"]["dialog-acts"])
                 line = {
                     "call": call["log"]["session-id"],
                     "after": format_acts(turn.after),
                     "hypotheses": [hypothesis._asdict() for hypothesis in turn.heard],
                     "text": turn.transcript,
-                    "acts": format_acts(acts) or "null()",
+                    "acts": format_acts(acts),
                     "goal": turn.goal,
                 }
                 print(json.dumps(line), file=file)

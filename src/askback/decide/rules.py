@@ -28,6 +28,10 @@ THRESHOLDS = {
 LIMITS = record(**dict.fromkeys(THRESHOLDS, np.float32))
 
 
+def untuned_limits() -> Records:
+    return np.array([tuple(tries[0] for tries in THRESHOLDS.values())], LIMITS)
+
+
 @dataclass(frozen=True)
 class RulePolicy:
     limits: Records  # (1,) of LIMITS

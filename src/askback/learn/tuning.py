@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from askback.decide.rules import LIMITS, THRESHOLDS, RulePolicy
+from askback.decide.rules import THRESHOLDS, RulePolicy, untuned_limits
 from askback.simulate.conditions import Conditions
 from askback.simulate.episodes import Simulator
 from askback.track.tracker import Tracker
@@ -16,7 +16,7 @@ def tune_rules(
     calls: int = 2048,
     sweeps: int = 1,
 ) -> RulePolicy:
-    best = RulePolicy(np.array([tuple(t[0] for t in THRESHOLDS.values())], LIMITS), tracker)
+    best = RulePolicy(untuned_limits(), tracker)
     best_reward = simulator.run(best, conditions, calls, seed).reward
     for name, tries in [*THRESHOLDS.items()] * sweeps:
         for threshold in tries:

@@ -1,13 +1,15 @@
 """Who calls, and over what kind of line."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from askback.domain.dialogues import read_dialogues
 from askback.domain.domain import Domain
-from askback.domain.text import suggest
 from askback.errors import InputError
 from askback.numerics.kernel import Records
 from askback.simulate.channel import MAX_NOISE
@@ -96,7 +98,17 @@ def conditions_for(callers: str, noise: float, domain: Domain) -> Conditions:
     """One of CALLERS, or a file of dialogues to fit them to."""
     if callers in CALLERS:
         return Reference(noise, *CALLERS[callers])
-    raise InputError(f"no callers are called {callers!r}; {suggest(callers, CALLERS)}")
+    if not Path(callers).is_file():
+        remedy = f"name a file of dialogues, or {', '.join(CALLERS)}"
+        raise InputError(f"no callers are called {callers!r}; {remedy}")
+    return replace(_fitted(Path(callers), domain), noise=noise)
+
+
+@lru_cache(8)
+def _fitted(path: Path, domain: Domain) -> Reference:
+    from askback.simulate.fitting import Mimic
+
+    return Mimic(domain).fit(read_dialogues(path))
 
 
 def _having(habit: str, traits: Records, lines: Records) -> Records:

@@ -2,6 +2,7 @@
 format: 1
 name: Restaurant guide
 language: [en, es]
+dialogues: dialogues.jsonl  # Invented and model-labelled. Try them with --policy corpus.
 
 tasks:
   find:

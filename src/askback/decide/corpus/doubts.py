@@ -6,7 +6,7 @@ from askback.decide.view import View
 from askback.numerics.kernel import Flags, Ints
 from askback.track.records import MOVES, NONE, Move
 
-ACCEPT = 0.8  # A value below this is checked before an answer rests on it.
+ACCEPT = 0.7  # A value below this is checked before an answer rests on it.
 ACCEPT_IN_FORM = 0.6  # The same, where a recap is still to come.
 UNHELD = 0.35  # So is a value above this that was perhaps not said at all.
 REJECT = 0.45  # One below this is asked for again.

@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from askback.acts import Kind
 from askback.decide.corpus.labels import Frame, Label, attributes_of, frame
 
-MAX_FRAGMENTS = 64  # Of one label. Those that lose least come first.
+MAX_FRAGMENTS = 32  # Of one label. Those that lose least, and then each piece alone.
 _CHECKS = (Kind.CONFIRM, Kind.SELECT, Kind.RELAX)
 # What a bare yes or no is about, where it is not about particular attributes.
 _TOPICS = {Kind.RECAP: ":all", Kind.MORE: ":more", Kind.OFFER: ":row", Kind.INFORM: ":row"}
@@ -40,16 +40,15 @@ def integrate(label: Label) -> Label:
 
 def generalise(label: Label, devices: Devices) -> dict[Label, int]:
     """Each form of the label, with how many attributes and bare acts it has lost."""
-    forms: dict[Label, int] = {}
+    forms = [label]
+    if devices.concatenation:  # The oldest frames matter least.
+        forms += [label[start:] for start in range(1, len(label))]
+    if devices.fragmentation:
+        forms += _fragments(label)
     whole = len(_pieces(label))
-    # Concatenation: the oldest frames matter least.
-    for start in range(max(len(label), 1) if devices.concatenation else 1):
-        tail = label[start:]
-        for form in (tail, *(_fragments(tail) if devices.fragmentation else ())):
-            forms.setdefault(
-                integrate(form) if devices.integration else form, whole - len(_pieces(form))
-            )
-    return forms
+    # Shorter forms come first, so that one that is reached in two ways keeps its smaller loss.
+    sizes = sorted((len(_pieces(form)), form) for form in set(forms))
+    return {integrate(form) if devices.integration else form: whole - n for n, form in sizes}
 
 
 def _pieces(label: Label) -> list[tuple[int, str | None]]:

@@ -12,6 +12,8 @@ from askback.domain.dialogues import Dialogue
 
 # The register keeps no trace of these, so a live turn's label never has them.
 _UNRECORDED = {Kind.RETURN, Kind.REPEAT, Kind.RESTART, Kind.HELP, Kind.HANDOVER, Kind.NULL}
+# These differ only in a value: the one to be checked, or which other row is wanted.
+_SAME = {Kind.CHECK: Kind.REQUEST, Kind.PREVIOUS: Kind.NEXT, Kind.PICK: Kind.NEXT}
 _MANNER = {Kind.GREET, Kind.WAIT, Kind.REPEAT}
 
 
@@ -57,8 +59,7 @@ def caller_label(acts: Acts, first_task: str) -> Label:
     for act in acts:
         if act.kind not in _UNRECORDED:
             names = set() if act.kind is Kind.PICK else set(map(_attribute, act.items)) - assumed
-            kind = Kind.REQUEST if act.kind is Kind.CHECK else act.kind
-            frames.append(frame(kind, names))
+            frames.append(frame(_SAME.get(act.kind, act.kind), names))
     return tuple(frames)
 
 

@@ -10,7 +10,7 @@ from askback.decide.corpus.generalising import Devices, complete, generalise, in
 from askback.decide.corpus.labels import Label, Step, general
 from askback.numerics.ngram import NGram
 
-KEPT = 0.1  # What a form of the caller's turn is worth, for each piece that it has lost.
+KEPT = 0.01  # What a form of the caller's turn is worth, for each piece that it has lost.
 CACHED = 1 << 15
 
 Reply = TypeVar("Reply", bound=Hashable)
@@ -103,9 +103,9 @@ class DialogueModel:
         return self._specific.paths(self._state(before), forms)
 
     def _find_general_paths(self, before: Label, caller: Label) -> Paths:
-        """The match is relaxed here: "bye" may pass for "thanks, bye"."""
+        """A relaxed match: "bye" may pass for "thanks, bye", and chatter for anything."""
         acts = {*caller}
-        fuller = {s: len({*s} - acts) for s in self._general.replies if acts and acts < {*s}}
+        fuller = {s: len({*s} - acts) for s in self._general.replies if acts < {*s}}
         return self._general.paths(self._state(before), fuller | self._forms(caller))
 
     def _completed(self, caller: Label, before: Label) -> Label:

@@ -111,10 +111,9 @@ class CorpusPolicy:
     ) -> tuple[dict[int, float], Route]:
         names = Names(self._slots, self._tasks, fields)
         before, caller = names.before(context), self._caller(names, outline)
-        replies, route = self._follow(before, caller, moves)
-        if not replies and self._devices.ellipsis:
-            return self._follow(before, names.spelled_out(context, before, caller), moves)
-        return replies, route
+        if self._devices.ellipsis and not (caller and self._follow(before, caller, moves)[0]):
+            caller = names.spelled_out(context, before, caller)
+        return self._follow(before, caller, moves)
 
     def _follow_model(
         self, before: Label, caller: Label, moves: _Open

@@ -18,10 +18,7 @@ from askback.decide.corpus.labels import (
 from askback.decide.view import Register
 from askback.numerics.kernel import Flags, Ints
 from askback.track.records import (
-    MAX_ITEMS,
-    NEXT,
     NONE,
-    PREVIOUS,
     TASK_SLOT,
     Move,
     Said,
@@ -42,7 +39,6 @@ _AGENT = {
     Move.COMMIT: Kind.COMMIT,
     Move.MORE: Kind.MORE,
 }
-_STEPS = {NEXT: Kind.NEXT, PREVIOUS: Kind.PREVIOUS}
 
 
 class Context(NamedTuple):
@@ -73,9 +69,10 @@ def outlines(register: Register, live: Ints) -> list[list[bytes]]:
     heard = register.heard[live]
     width = max(int(heard["count"].max()), 1)
     kinds, slots, values = (heard[name][..., :width] for name in ("kind", "slot", "value"))
-    values = np.where((kinds > Said.DENY) | (slots == TASK_SLOT), values.clip(-9, 99), 0)
+    named = (kinds == Said.REQUEST) | ((kinds <= Said.DENY) & (slots == TASK_SLOT))
+    values = np.where(named, values.clip(0, 127), 0)
     items = np.stack([kinds + 1, slots, values], axis=-1).astype(np.int8)
-    items[np.arange(MAX_ITEMS)[:width] >= heard["count"][..., None]] = 0
+    items[np.arange(width) >= heard["count"][..., None]] = 0
     # Bytes of this type lose their trailing zeros.
     found: list[list[bytes]] = (
         items.reshape(*heard.shape, -1).view(f"S{3 * width}")[..., 0].tolist()
@@ -132,7 +129,7 @@ class Names(NamedTuple):
         for code, slot, value in np.frombuffer(padded, np.int8).reshape(-1, 3).tolist():
             said = Said(code - 1)
             if said is Said.STEP:
-                yield _STEPS.get(value, Kind.PICK), None
+                yield Kind.NEXT, None
             elif said is Said.REQUEST:
                 yield Kind.REQUEST, Item(self.fields[value]) if value < len(self.fields) else None
             elif said > Said.DENY:

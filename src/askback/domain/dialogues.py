@@ -22,6 +22,7 @@ from askback.errors import DataError, DomainError, InputError
 MAX_TURNS = 1000
 MAX_READINGS = 200
 _TEXTS = ("agent_text", "caller_text", "heard_text")
+_ONE_LINE = 'a dialogue is one JSON object on one line, with a list of "turns"'
 _KINDS = list(Kind)  # Either side's, then the caller's, then the agent's.
 _SPOKEN = {
     "caller": {*_KINDS[: _KINDS.index(Kind.CONFIRM)]},
@@ -108,13 +109,15 @@ def _written(turn: Exchange) -> dict[str, Any]:
     heard = [{"acts": format_acts(acts), "confidence": round(p, 4)} for acts, p in turn.heard]
     fields = {"agent": format_acts(turn.agent), "caller": format_acts(turn.caller), "heard": heard}
     fields |= {key: getattr(turn, key) for key in _TEXTS}
-    return {key: value for key, value in fields.items() if value}
+    return {key: value for key, value in fields.items() if value or key == "agent"}
 
 
 def _dialogues(path: Path) -> Iterator[Dialogue]:
     for where, line in numbered_lines(path):
         if line:
             with located(where):
+                if line in ("[", "{") or line.startswith("[{"):
+                    raise InputError(f"{_ONE_LINE}; `jq -c '.[]'` turns a JSON list into lines")
                 yield _dialogue(parse_json(line), where)
 
 
@@ -122,7 +125,7 @@ def _dialogue(fields: Any, where: str) -> Dialogue:
     """Other keys of a dialogue, such as an id, are the user's own."""
     turns = fields.get("turns") if isinstance(fields, dict) else None
     if not isinstance(turns, list) or not turns:
-        raise InputError('a dialogue is one JSON object on one line, with a list of "turns"')
+        raise InputError(_ONE_LINE)
     if len(turns) > MAX_TURNS:
         raise InputError(f"a dialogue has at most {MAX_TURNS:,} turns, not {len(turns):,}")
     success, goal = fields.get("success"), fields.get("goal")
@@ -134,10 +137,19 @@ def _dialogue(fields: Any, where: str) -> Dialogue:
     for number, turn in enumerate(turns, 1):
         try:
             exchanges.append(_exchange(turn))
+            if number > 1 and "agent" not in turn:
+                raise InputError('"agent" is missing; a turn holds its acts and the answer to them')
         except InputError as failure:
             raise InputError(f"turn {number}: {failure}") from None
-    goal = goal and {slot: str(value) for slot, value in goal.items()}
+    goal = goal and {short_text(slot): _goal_value(v) for slot, v in goal.items() if v is not None}
     return Dialogue(tuple(exchanges), None if success is None else bool(success), goal, where)
+
+
+def _goal_value(value: Any) -> str:
+    if isinstance(value, dict | list):
+        raise InputError(f"a goal's value is a string or a number, not {value!r:.80}")
+    whole = isinstance(value, float) and value.is_integer()
+    return short_text(str(int(value) if whole else value))
 
 
 def _exchange(turn: Any) -> Exchange:
@@ -150,14 +162,18 @@ def _exchange(turn: Any) -> Exchange:
     if not isinstance(heard, list) or len(heard) > MAX_READINGS:
         raise InputError(f"heard is a list of at most {MAX_READINGS} scored acts")
     readings = sorted(map(_reading, heard), key=lambda reading: -reading.confidence)
+    if (total := sum(reading.confidence for reading in readings)) > 1.02:  # Allows for rounding.
+        raise InputError(f"the confidences in heard add up to {total:.2f}; scale them to 1 or less")
     agent, caller = (parse_acts(_text(turn, key)) for key in ("agent", "caller"))
     return Exchange(agent, caller, tuple(readings), *(_text(turn, key) for key in _TEXTS))
 
 
 def _reading(entry: Any) -> Reading:
-    confidence = entry.get("confidence") if isinstance(entry, dict) else None
-    if not isinstance(confidence, int | float) or not 0 <= confidence <= 1.001:
-        raise InputError(f'expected "acts" and a "confidence" from 0 to 1 in {entry!r:.80}')
+    if not isinstance(entry, dict) or not entry.keys() >= {"acts", "confidence"}:
+        raise InputError(f'expected "acts" and a "confidence" in {entry!r:.80}')
+    confidence = entry["confidence"]
+    if type(confidence) not in (int, float) or not 0 <= confidence <= 1.001:
+        raise InputError(f"a confidence is a number from 0 to 1, not {confidence!r:.80}")
     return Reading(parse_acts(_text(entry, "acts")), float(confidence))
 
 

@@ -7,7 +7,7 @@ from askback.numerics.kernel import Flags, Ints
 from askback.track.records import MOVES, NONE, Move
 
 ACCEPT = 0.7  # A value below this is checked before an answer rests on it.
-ACCEPT_IN_FORM = 0.6  # The same, where a recap is still to come.
+ACCEPT_IN_FORM = 0.5  # The same, where a recap is still to come.
 UNHELD = 0.35  # So is a value above this that was perhaps not said at all.
 REJECT = 0.45  # One below this is asked for again.
 RIVAL = 0.3  # A runner-up above this is offered as a choice.
@@ -46,6 +46,7 @@ def weigh_doubts(view: View) -> tuple[Ints, Ints]:
     # No check is open but that one, and no result until it has been made.
     menu = allowed & ~_CHECKS
     menu[:, :whole][held] &= ~_REQUESTS
+    menu[_has(menu, Move.IMPLICIT)] &= ~(1 << Move.REQUEST)  # Echo what is less than sure.
     menu[~in_form, whole] &= ~(1 << Move.RECAP)
     menu[check != NONE] &= ~_RESULTS
     # Where that leaves nothing to say, the rules know of a doubt that these thresholds do not.

@@ -44,7 +44,7 @@ class Menu:
                 # An agent here does not propose a task, but asks whether there is anything else.
                 moves, places = (*moves, Move.MORE), [*places, self._whole]
         if act is Kind.REQUEST:
-            several = len(list(self._open([Move.REQUEST], places))) > 1 and len(names) > 1
+            several = len(names) > 1 and len({c // MOVES for c in self._open(moves, places)}) > 1
             if several and self._masks[self._whole] >> Move.ASK & 1:
                 return self._whole * MOVES + Move.ASK
             if Kind.IMPLICIT in acts:

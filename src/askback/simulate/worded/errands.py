@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 import numpy as np
 
-from askback.acts import Window
+from askback.acts import Item, Window
 from askback.domain.domain import Domain
 from askback.domain.model import UNLISTED, Role, SlotType, TaskKind
 from askback.domain.source import Found
@@ -65,18 +65,30 @@ class Errand:
     def goal(self) -> dict[str, str]:
         return self._texts(self._wishes["value"])
 
-    def turn_back(self) -> None:
-        """Take up the second half of a round trip. What stays as it was goes without saying."""
+    def turn_back(self) -> list[Item]:
+        """Take up the second half of a round trip, and return what they say of it at once.
+
+        That is any new day, which the agent could not know to ask for, and perhaps the time.
+        """
         caller, wishes, back = self._caller, self._wishes, self.way_back
         assert back is not None
+        news: list[Item] = []
         for s, slot in self._slots.items():
-            kept = slot.type is not SlotType.TIME and back[s] == wishes[s]["value"]
-            wishes[s]["told"] = kept or slot.type is SlotType.PLACE
+            if slot.type is SlotType.TIME:
+                comes_up = not news or self._random.random() < caller["traits"]["open_rate"]
+                says = wishes[s]["told"] = back[s] > ANY and comes_up
+            else:
+                says, wishes[s]["told"] = (
+                    slot.type is SlotType.DATE and back[s] != wishes[s]["value"],
+                    1,
+                )
+            news += [Item(slot.name, self.values.text(s, back[s]))] if says else []
         wishes["value"] = wishes["second"] = back
         wishes["shown"], wishes["disputed"] = NONE, False
         caller["content"] = caller["served"] = caller["byes"] = 0
         caller["hopeless"] = caller["change_turn"] = NONE
         self.way_back = None
+        return news
 
     def _take_part(self, scene: Scene) -> bool:
         if self.task.kind is not TaskKind.TIMETABLE:

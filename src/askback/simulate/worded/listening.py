@@ -10,7 +10,7 @@ from askback.domain.domain import Domain
 from askback.domain.model import SlotType, TaskKind
 from askback.simulate.episodes import Batch
 from askback.simulate.worded.errands import Errand
-from askback.track.records import ANY, NEXT, NONE, Move, Said, Voiced
+from askback.track.records import ANY, NEXT, NONE, Move, Said
 from askback.track.sheet import Sheet
 
 _PLAIN = {
@@ -54,12 +54,8 @@ class Caller:
 
     def _turn_back(self) -> Acts:
         self._outward_served = bool(self._caller["served"]) and self._has_right_row()
-        self._errand.turn_back()
-        # They speak as if to an open question.
-        self._call["move"], self._call["offered"], self._call["repeats"] = Move.ASK, False, 0
-        self._batch.slots["voiced"] = Voiced.NOT
-        self._batch.answer()
-        return Act(Kind.RETURN), *self._meant()
+        news = self._errand.turn_back()
+        return Act(Kind.RETURN), *(Act(Kind.INFORM, (item,)) for item in news)
 
     def _take_in(self, state: State) -> None:
         sheet = Sheet(self._layout, state.belief)

@@ -40,11 +40,11 @@ def run_in_words(
 
     `ear` replaces the word errors that the conditions ask for.
     """
-    exchange = _Exchange(agent, language, conditions, seed, scene, ear)
-    return [exchange.call(number) for number in range(first, first + count)]
+    callers = _Callers(agent, language, conditions, seed, scene, ear)
+    return [callers.call(number) for number in range(first, first + count)]
 
 
-class _Exchange:
+class _Callers:
     def __init__(
         self,
         agent: TrainedAgent,

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from askback.acts import Act, Acts, Kind, act
+from askback.acts import Act, Acts, Kind
 from askback.agent.browsing import cell_text
 from askback.agent.consulting import consult
 from askback.agent.state import State
@@ -10,15 +10,9 @@ from askback.domain.domain import Domain
 from askback.domain.model import SlotType, TaskKind
 from askback.simulate.episodes import Batch
 from askback.simulate.worded.errands import Errand
-from askback.track.records import ANY, NEXT, NONE, Move, Said
+from askback.track.records import ANY, NONE, Move
 from askback.track.sheet import Sheet
-
-_PLAIN = {
-    Said.AFFIRM: Kind.AFFIRM,
-    Said.NEGATE: Kind.NEGATE,
-    Said.THANK: Kind.THANK,
-    Said.BYE: Kind.BYE,
-}
+from askback.track.spelling import Spelling
 
 
 class Caller:
@@ -28,6 +22,7 @@ class Caller:
         self._domain, self._now, self._batch, self._errand = domain, now, batch, errand
         self._call, self._caller, self._wishes = batch.calls[0], batch.callers[0], batch.wishes[0]
         self._layout, self._values = batch.world.layout, errand.values
+        self._spelling = Spelling(self._layout, errand.values.texts, batch.world.fields)
         self._turns, self._outward_served = 0, True
 
     def answer(self, state: State) -> Acts | None:
@@ -37,10 +32,9 @@ class Caller:
         if self._call["ended"]:
             return None
         self._turns += 1
-        acts = self._meant()
         if self._errand.way_back is not None and self._caller["byes"] and self._caller["content"]:
             return self._turn_back()
-        return acts
+        return self._spelling.caller_acts(self._batch.meant[0], self._caller["task"])
 
     @property
     def succeeded(self) -> bool:
@@ -95,18 +89,3 @@ class Caller:
         wishes, held = self._wishes, self._batch.slots[0]["held"]
         unheard = wishes["searched"] & (wishes["value"] > ANY) & (held == NONE)
         return bool(self._caller["hopeless"] == NONE and unheard[1:].any())
-
-    def _meant(self) -> Acts:
-        meant = self._batch.meant[0]
-        items = zip(meant["kind"], meant["slot"], meant["value"], strict=True)
-        return tuple(self._act(Said(kind), s, n) for kind, s, n in list(items)[: meant["count"]])
-
-    def _act(self, said: Said, s: int, number: int) -> Act:
-        if said is Said.REQUEST:
-            return act(Kind.REQUEST, self._errand.fields[number])
-        if said is Said.STEP:
-            return Act(Kind.NEXT if number == NEXT else Kind.PREVIOUS)
-        if said in _PLAIN:
-            return Act(_PLAIN[said])
-        kind = Kind.DENY if said is Said.DENY else Kind.INFORM
-        return act(kind, self._layout.slots[s], self._values.text(s, number))

@@ -21,17 +21,17 @@ class Values:
     """Listed values keep the snapshot's numbers. Any other gets one when it is first met."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._texts = [list(names) or [DONTCARE] for names in snapshot.names]
+        self.texts = [list(names) or [DONTCARE] for names in snapshot.names]
 
     def text(self, s: int, number: int) -> str:
-        return self._texts[s][max(number, ANY)]
+        return self.texts[s][max(number, ANY)]
 
     def number(self, s: int, text: str | None) -> int:
         if text is None:
             return NONE
-        if text not in self._texts[s]:
-            self._texts[s].append(text)
-        return self._texts[s].index(text)
+        if text not in self.texts[s]:
+            self.texts[s].append(text)
+        return self.texts[s].index(text)
 
 
 def draw_value(slot: Slot, language: Language, now: datetime, random: np.random.Generator) -> str:

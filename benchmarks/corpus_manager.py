@@ -103,7 +103,13 @@ def _scores(training: Sequence[Dialogue], cases: Sequence[Case]) -> dict[str, di
         managers[f"Without {name.replace('_', '-')}"] = _manager(steps, devices)
     managers |= {
         "Without the register": _manager(steps, Devices(), False),
-        "Bigram and register only": _manager(steps, _NONE),
+        "Bigram and register": _manager(steps, _NONE),
+        **{
+            f"Bigram, register and {name.replace('_', '-')}": _manager(
+                steps, replace(_NONE, **{name: True})
+            )
+            for name in _SWITCHES
+        },
         "Bare bigram": _manager(steps, _NONE, False),
         "Most frequent act that the register allows": _most_frequent(steps, True),
         "Most frequent act": _most_frequent(steps, False),

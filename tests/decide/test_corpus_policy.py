@@ -66,13 +66,29 @@ def test_a_doubtful_value_is_checked_though_no_dialogue_does_so(restaurant, teac
     assert talk.say("affirm()").row["food"] == "Thai"
 
 
-def test_a_return_trip_and_a_booking_follow_from_a_one_way_enquiry(embedded, teach, call):
+def test_a_return_trip_and_a_booking_work_from_a_one_way_enquiry(embedded, teach, call):
     one_way = dialogue("inform(origin=a,destination=b) offer() request(price) inform(price=1)")
     talk = call(managed(embedded, teach(embedded, one_way)))
     talk.say("inform(origin=Madrid,destination=Sevilla)", "return()")
     assert talk.row["origin"].startswith("Sevilla")
     assert talk.say("inform(task=book,passengers=2)").acts == "request(class)"
     assert talk.say("inform(class=first)").kinds == ["recap"]
+
+
+def test_a_question_during_a_recap_and_a_yes_to_more_are_no_lockouts(
+    embedded, teach, call, monkeypatch
+):
+    enquiry = "inform(origin=a) offer() request(price) inform(price=1) thank() more()"
+    booking = "inform(task=book) request(class) inform(class=a) recap() affirm() request(class)"
+    domain = teach(embedded, dialogue(enquiry), dialogue(booking))
+    policy = load_corpus(learn_corpus(domain), embedded.trained.tracker)
+    monkeypatch.setattr("askback.decide.corpus.load_corpus", lambda *_: policy)
+    talk = call(managed(embedded, domain))
+    talk.say("inform(origin=Madrid,destination=Sevilla)", "thank()", "affirm()")
+    assert talk.kinds == ["ask"]
+    talk.say("inform(task=book,passengers=2,class=first)", "request(price)")
+    assert talk.kinds == ["inform", "recap"]
+    assert (policy.routes.total(), policy.lockouts) == (5, 0)
 
 
 @pytest.mark.parametrize("name", ["embedded", "restaurant", "pizza"])

@@ -17,7 +17,7 @@ _MOVES = {
     Kind.REQUEST: (Move.REQUEST, Move.IMPLICIT),
     Kind.OFFER: (Move.OFFER, Move.RELAX, Move.NOMATCH),
     Kind.NOMATCH: (Move.NOMATCH, Move.RELAX, Move.OFFER),
-    Kind.INFORM: (Move.ANSWER,),
+    Kind.INFORM: (Move.ANSWER, Move.RECAP),  # A form answers on the way to its recap.
     Kind.CONFIRM: (Move.CONFIRM, Move.SELECT),
     Kind.MORE: (Move.MORE,),
     Kind.ASK: (Move.ASK,),
@@ -44,6 +44,8 @@ class Menu:
                 # An agent here does not propose a task, but asks whether there is anything else.
                 moves, places = (*moves, Move.MORE), [*places, self._whole]
         if act is Kind.REQUEST:
+            if not names and not any(self._masks[: self._whole]):
+                moves = (Move.ASK,)  # A request for nothing in particular.
             several = len(names) > 1 and len({c // MOVES for c in self._open(moves, places)}) > 1
             if several and self._masks[self._whole] >> Move.ASK & 1:
                 return self._whole * MOVES + Move.ASK

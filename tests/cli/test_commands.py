@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from askback import Agent
+from askback.domain.dialogues import read_dialogues
 from askback.errors import TrainingError
 
 BOOKS = "title,genre,shelf\nMoor Light,poetry,A1\nCold Harbour,crime,B2\nThe Long Tide,crime,B3\n"
@@ -78,6 +79,19 @@ def test_evaluate_prints_each_policy_at_each_level(books):
         assert score["reward"] == pytest.approx(20 * score["success"] - score["turns"])
 
 
+def test_evaluate_writes_a_table_and_the_files_asked_for(books, tmp_path):
+    files = ("--export", "calls.jsonl", "--report", "report.html", "--plots", "plots")
+    sweep = ("--callers", "reference,impatient", "--seeds", "4,9", "--dialogues", 5, "--noise", 0.2)
+    run = askback("evaluate", books, *files, *sweep, cwd=tmp_path)
+    heading, *rows = (line.split() for line in run.stdout.splitlines())
+    assert heading[:3] == ["callers", "noise", "policy"]
+    assert [row[0] for row in rows] == ["reference"] * 3 + ["impatient"] * 3
+    assert len(read_dialogues(tmp_path / "calls.jsonl")) == 2 * 2 * 5 * 3
+    assert (tmp_path / "report.html").read_text("utf-8").count("<img") == 4
+    plots = {path.stem for path in tmp_path.glob("plots/*.svg")}
+    assert plots == {"noise", "noise-2", "asking-back", "learning"}
+
+
 def test_a_failing_script_shows_its_line_and_the_difference(books, tmp_path):
     script = tmp_path / "script.yaml"
     script.write_text(
@@ -99,6 +113,8 @@ def test_a_failing_script_shows_its_line_and_the_difference(books, tmp_path):
         (["chat", "books", "--language", "fr"], "speaks en"),
         (["evaluate", "books", "--noise", "2"], "from 0 to 0.7"),
         (["evaluate", "books", "--policy", "best"], "learned, rules, form"),
+        (["evaluate", "books", "--seeds", "some"], "a count such as 5"),
+        (["evaluate", "books", "--export", "missing/calls.jsonl"], "cannot write"),
         (["train", "books", "--seed", "-1"], "a seed is"),
         (["init", "new", "--from", "missing.csv"], "missing.csv"),
         (["test", "books"], "name a script"),

@@ -81,9 +81,10 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(folder, alon
 
 
 def test_an_unreachable_cluster_is_an_error_and_spares_the_last_export(folder, alone):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{closed.getsockname()[1]}"
+    with socket.socket() as mute:
+        mute.bind(("127.0.0.1", 0))
+        mute.listen()  # It never answers, which is worse than refusing.
+        address = f"127.0.0.1:{mute.getsockname()[1]}"
         run = evaluate(folder, "--cluster", address, "--export", "calls.jsonl")
     assert (run.returncode, "Traceback" in run.stderr) == (2, False)
     assert f"cannot reach a Dask scheduler at '{address}'" in run.stderr

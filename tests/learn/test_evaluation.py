@@ -3,6 +3,7 @@ import json
 import re
 from dataclasses import replace
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from askback.acts import DONTCARE, Kind, act
 from askback.domain.dialogues import Dialogue, Exchange
 from askback.learn.compare.contenders import Contender
 from askback.learn.compare.habits import ANSWER, watch_habits
-from askback.learn.compare.report import write_report
+from askback.learn.compare.report import draw, write_report
 from askback.learn.compare.tally import share_interval
 from askback.learn.evaluation import Comparison, Plan
 
@@ -176,6 +177,17 @@ def test_a_live_agent_follows_a_plain_policy(embedded, call):
         assert call(agent).say(heard).acts == expected
 
 
+def test_the_examples_in_the_manual_work(embedded, folder):
+    manual = (Path(__file__).parents[2] / "docs" / "research.md").read_text("utf-8")
+    policy, tracker, environments = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    (folder / "manual.py").write_text(policy + tracker)
+    (score,) = compare(embedded, ["manual:Cautious"], [0], 50, trackers=["manual:Latest"])
+    assert (score.success, score.tracking_accuracy) == (1, 1)
+    names = {"folder": embedded.domain.folder}
+    exec(environments.replace("noise=", "folder=folder, noise="), names)
+    assert names["observations"].shape == (1024, len(names["env"].unwrapped.features))
+
+
 def test_the_report_loads_nothing_and_keeps_text_as_text(embedded):
     markup = "<script src=x></script>$\\frac{$"
     scores = compare(embedded, ["learned", "form"], [0, 0.5], 200, run={"failures": True})
@@ -191,7 +203,7 @@ def test_the_report_loads_nothing_and_keeps_text_as_text(embedded):
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = texts.append
-    parser.feed(write_report(markup, embedded.trained, scores, habits))
+    parser.feed(write_report(markup, scores, draw(embedded.trained, scores, habits)))
     assert not {"script", "link", "a", "iframe"} & {tag for tag, _ in tags}
     sources = [attributes["src"] for _, attributes in tags if "src" in attributes]
     assert [source[:19] for source in sources] == ["data:image/svg+xml;"] * 4
@@ -204,5 +216,6 @@ def test_words_are_scored_and_exported_alike(embedded):
     assert score.turns == pytest.approx(
         np.mean([sum("caller" in turn for turn in call["turns"]) for call in calls])
     )
+    assert 0.7 < score.tracking_accuracy <= 1
     assert "¿" in calls[0]["turns"][0]["agent_text"]
     assert {"confirmations", "corrections"} <= score.to_dict().keys()

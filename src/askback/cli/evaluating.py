@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from askback.cli.output import drafted
+from askback.cli.output import drafted, make_folder
 from askback.cli.preparing import open_domain, open_training
 from askback.cli.progress import progress_bar
 from askback.errors import InputError
@@ -17,14 +17,13 @@ from askback.learn.compare.scores import WORD_COLUMNS, Score, table_of
 from askback.learn.evaluation import MAX_SEEDS, Comparison, Plan
 
 MAX_CORES = 1024
-_PICTURES = (".svg", ".png")
 
 
 class Outputs(NamedTuple):
     as_json: bool
     export: Path | None
     report: Path | None
-    plot: Path | None
+    plots: Path | None
 
 
 def names_in(option: str, text: str | None) -> list[str]:
@@ -58,7 +57,10 @@ def compare_policies(
     domain = open_domain(folder)
     comparison = Comparison(domain, plan)
     with ExitStack() as stack:
-        export, page, plot = (stack.enter_context(drafted(p)) if p else None for p in outputs[1:])
+        files = (outputs.export, outputs.report)
+        export, page = (stack.enter_context(drafted(path)) if path else None for path in files)
+        if outputs.plots:
+            make_folder(outputs.plots)
         if address is not None:
             comparison.check_for_cluster()
         cluster = None if address is None else stack.enter_context(connected(address))
@@ -73,16 +75,18 @@ def compare_policies(
                 cluster=cluster,
                 progress=lambda done: report("Simulating calls", done),
             )
-            if page or plot:
+            if page or outputs.plots:
                 report("Drawing", 1.0)
-                from askback.learn.compare.plots import asking_back
-                from askback.learn.compare.report import write_report
+                from askback.learn.compare.report import draw, write_report
 
                 habits = watch_habits(domain, trained, comparison.contenders[0], plan.seeds[0])
+                pictures = list(draw(trained, scores, habits))
                 if page:
-                    page.write(write_report(domain.name, trained, scores, habits).encode())
-                if plot and outputs.plot:
-                    plot.write(asking_back(habits, outputs.plot.suffix[1:].lower()))
+                    page.write(write_report(domain.name, scores, pictures).encode())
+                if outputs.plots:
+                    for picture in pictures:
+                        with drafted(outputs.plots / f"{picture.stem}.svg") as file:
+                            file.write(picture.svg)
     if outputs.as_json:
         print(json.dumps([score.to_dict() for score in scores], indent=1))
     else:
@@ -94,13 +98,11 @@ def _check(outputs: Outputs, cores: int | None, address: str | None) -> None:
         raise InputError("--cores is for this machine; a cluster uses all of its workers")
     if cores is not None and not 1 <= cores <= MAX_CORES:
         raise InputError(f"--cores is from 1 to {MAX_CORES}, not {cores}")
-    if (outputs.report or outputs.plot) and not find_spec("matplotlib"):
-        raise InputError("--report and --plot need matplotlib: pip install 'askback[report]'")
-    if outputs.plot and outputs.plot.suffix.lower() not in _PICTURES:
-        raise InputError(f"--plot writes {' or '.join(_PICTURES)}, not {outputs.plot.name}")
+    if (outputs.report or outputs.plots) and not find_spec("matplotlib"):
+        raise InputError("--report and --plots need matplotlib: pip install 'askback[report]'")
     paths = [path.resolve() for path in outputs[1:] if path]
     if len(set(paths)) < len(paths):
-        raise InputError("--export, --report and --plot each need a file of their own")
+        raise InputError("--export, --report and --plots each need a path of their own")
 
 
 def _print_table(scores: Sequence[Score]) -> None:

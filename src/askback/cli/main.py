@@ -132,9 +132,9 @@ def evaluate(
     report: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write an HTML page of plots and failures.")
     ] = None,
-    plot: Annotated[
+    plots: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Draw when the first policy asks back, as SVG or PNG."),
+        typer.Option(metavar="DIR", help="Write the report's plots there, as SVG files."),
     ] = None,
     cores: Annotated[
         int | None, typer.Option(metavar="N", help="Default: all, once a run looks long.")
@@ -155,8 +155,8 @@ def evaluate(
     if understanding is not None:
         from askback.cli.understanding import score_decoder
 
-        if export or report or plot or cluster:
-            raise InputError("--understanding takes no --export, --report, --plot or --cluster")
+        if export or report or plots or cluster:
+            raise InputError("--understanding takes no --export, --report, --plots or --cluster")
         score_decoder(folder, understanding, language, json)
         return
     from askback.cli.evaluating import Outputs, compare_policies, names_in, noises_in, seeds_in
@@ -172,7 +172,7 @@ def evaluate(
         level,
         language,
     )
-    compare_policies(folder, plan, Outputs(json, export, report, plot), cores, cluster)
+    compare_policies(folder, plan, Outputs(json, export, report, plots), cores, cluster)
 
 
 def run() -> None:

@@ -26,3 +26,10 @@ def drafted(path: Path) -> Iterator[BinaryIO]:
     finally:
         if not direct and draft.is_file():
             draft.unlink()
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None

@@ -3,7 +3,9 @@
 Each job carries all that it needs, so a worker needs no files, and its death loses nothing.
 """
 
+import asyncio
 import hashlib
+import logging
 import pickle
 import sys
 import time
@@ -18,7 +20,7 @@ from askback.errors import AskbackError, InputError
 
 T = TypeVar("T")
 
-CONNECT_SECONDS = 5
+CONNECT_SECONDS = 4
 EMPTY_SECONDS = 60  # How long a cluster may be without workers.
 _AHEAD = 4  # Jobs sent for each of the cluster's threads.
 _PACKAGE = Path(__file__).parents[2]
@@ -30,12 +32,24 @@ def connected(address: str) -> Iterator[Any]:
         from distributed import Client
     except ImportError:
         raise InputError("--cluster needs Dask: pip install 'askback[cluster]'") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Failures are raised as well.
     try:
+        asyncio.run(asyncio.wait_for(_probe(address), CONNECT_SECONDS))
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError, TypeError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
+    except Exception as error:
+        cause = str(error) or f"no answer within {CONNECT_SECONDS} s"
+        raise InputError(f"cannot reach a Dask scheduler at {address!r}: {cause}") from None
     with client:
         yield client
+
+
+async def _probe(address: str) -> None:
+    """A client would wait for ever on something that listens but is no scheduler."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as other:
+        if (kind := (await other.identity())["type"]) != "Scheduler":
+            raise ValueError(f"that is a {kind}")
 
 
 def on_cluster(client: Any, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
@@ -50,6 +64,8 @@ def on_cluster(client: Any, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     ahead = _AHEAD * max(_threads(client), 1)
     for job in jobs:
         payload = cloudpickle.dumps(partial(_run_checked, _version(), cloudpickle.dumps(job)))
+        if client.status != "running":
+            raise InputError("the cluster's scheduler was lost")
         sent.append(client.submit(run, payload, pure=False))
         while len(sent) >= ahead:
             yield _result(client, sent.popleft())
@@ -78,7 +94,7 @@ def _result(client: Any, future: Any) -> Any:
             raise
         except ImportError as error:
             raise InputError(f"a worker lacks a package; install it there: {error}") from None
-        except Exception as error:
+        except (Exception, asyncio.CancelledError) as error:
             raise InputError(f"the cluster failed: {type(error).__name__}: {error}") from None
 
 

@@ -3,9 +3,12 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stdout
 from itertools import islice
 from typing import TypeVar
+
+from askback.errors import InputError
 
 T = TypeVar("T")
 
@@ -35,7 +38,11 @@ def _in_processes(waiting: Iterator[Callable[[], T]], cores: int | None) -> Iter
     # Mapping large arrays would make them read-only, and so compile every kernel again.
     with Parallel(cores, max_nbytes=None, batch_size=1, return_as="generator") as parallel:
         while some := list(islice(waiting, _AHEAD * cores)):
-            yield from parallel(delayed(_aside)(job) for job in some)
+            try:
+                yield from parallel(delayed(_aside)(job) for job in some)
+            except BrokenExecutor:
+                remedy = "it may have run out of memory; try fewer --cores"
+                raise InputError(f"a process died while simulating calls: {remedy}") from None
 
 
 def _aside(job: Callable[[], T]) -> T:

@@ -1,4 +1,4 @@
-"""The report's pictures. Importing this needs matplotlib."""
+"""The report's pictures, as SVG. Importing this needs matplotlib."""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,27 +26,27 @@ _STYLE: Any = {
 }
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
-_HABIT_COLOURS = ("#D55E00", "#E69F00", "#F0E442", "#56B4E9", "#DDE3E8", "#009E73")
+_HABIT_COLOURS = ("#D55E00", "#E69F00", "#F0E442", "#56B4E9", "#E4E9ED", "#B4BFC8")
 _MARKERS = "osD^v"
 _FEW_TURNS = 20  # A bin with fewer is left empty.
 
 
 @contextmanager
-def _drawing(file: io.BytesIO, kind: str, width: float = 9.0) -> Iterator[Figure]:
+def _drawing(file: io.BytesIO) -> Iterator[Figure]:
     with rc_context(_STYLE):
-        figure = Figure(figsize=(width, 3.6), layout="constrained")
+        figure = Figure(figsize=(9, 3.6), layout="constrained")
         yield figure
-        figure.savefig(file, format=kind, dpi=130, metadata={"Date": None, "Creator": None})
+        figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
 
 
-def against_noise(series: Mapping[str, Sequence[Score]], kind: str = "svg") -> bytes:
-    with _drawing(file := io.BytesIO(), kind) as figure:
+def against_noise(series: Mapping[str, Sequence[Score]]) -> bytes:
+    with _drawing(file := io.BytesIO()) as figure:
         success, turns, reward = figure.subplots(1, 3)
         handles = []
         for n, unsorted in enumerate(series.values()):
             scores = sorted(unsorted, key=lambda score: score.noise)
-            style = {"color": _COLOURS[n % len(_COLOURS)], "marker": _MARKERS[n % len(_MARKERS)]}
-            style |= {"capsize": 3, "markersize": 4}  # type: ignore[dict-item]
+            style: Any = {"color": _COLOURS[n % len(_COLOURS)], "capsize": 3, "markersize": 4}
+            style |= {"marker": _MARKERS[n % len(_MARKERS)], "zorder": 2 + len(series) - n}
             noise, shares = [s.noise for s in scores], np.array([s.success for s in scores])
             ends = np.abs(np.transpose([s.success_interval for s in scores]) - shares)
             handles.append(success.errorbar(noise, shares, ends, **style))
@@ -55,7 +55,7 @@ def against_noise(series: Mapping[str, Sequence[Score]], kind: str = "svg") -> b
             )
             halves = [s.reward_ci95 for s in scores]
             reward.errorbar(noise, [s.reward for s in scores], halves, **style)
-        success.yaxis.set_major_formatter(PercentFormatter(1))
+        success.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
         for axes, title in ((success, "Success"), (turns, "Turns"), (reward, "Reward")):
             axes.set(title=title, xlabel="Share of turns misheard")
             axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -64,8 +64,8 @@ def against_noise(series: Mapping[str, Sequence[Score]], kind: str = "svg") -> b
     return file.getvalue()
 
 
-def learning_curves(curves: Mapping[str, NDArray[Any]], kind: str = "svg") -> bytes:
-    with _drawing(file := io.BytesIO(), kind) as figure:
+def learning_curves(curves: Mapping[str, NDArray[Any]]) -> bytes:
+    with _drawing(file := io.BytesIO()) as figure:
         axes = figure.subplots()
         for n, (name, curve) in enumerate(curves.items()):
             axes.plot(curve[:, 0], curve[:, 1], color=_COLOURS[n % len(_COLOURS)], label=name)
@@ -76,8 +76,8 @@ def learning_curves(curves: Mapping[str, NDArray[Any]], kind: str = "svg") -> by
     return file.getvalue()
 
 
-def asking_back(habits: Habits, kind: str = "svg") -> bytes:
-    with _drawing(file := io.BytesIO(), kind) as figure:
+def asking_back(habits: Habits) -> bytes:
+    with _drawing(file := io.BytesIO()) as figure:
         panels = figure.subplots(1, len(LINES), sharey=True, gridspec_kw={"wspace": 0.08})
         for axes, (line, counts) in zip(panels, habits.counts.items(), strict=True):
             turns = counts.sum(axis=1, keepdims=True)

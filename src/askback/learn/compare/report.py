@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from typing import NamedTuple
 
 from askback.acts import format_acts
 from askback.agent.trained import Trained
@@ -39,13 +40,45 @@ summary { cursor: pointer }
 </style>"""
 
 
-def write_report(name: str, trained: Trained, scores: Sequence[Score], habits: Habits) -> str:
+class Picture(NamedTuple):
+    stem: str  # Of its own file.
+    heading: str
+    caption: str
+    svg: bytes
+
+
+def draw(trained: Trained, scores: Sequence[Score], habits: Habits) -> Iterator[Picture]:
+    for n, callers in enumerate(dict.fromkeys(score.callers for score in scores), 1):
+        series: dict[str, list[Score]] = {}
+        for score in scores:
+            if score.callers == callers:
+                series.setdefault(_name(score, scores), []).append(score)
+        yield Picture(
+            "noise" if n == 1 else f"noise-{n}",
+            f"Against noise: {callers} callers",
+            "Success, turns and reward, with their 95% intervals.",
+            plots.against_noise(series),
+        )
+    yield Picture(
+        "asking-back",
+        f"When {habits.name} asks back",
+        "Its moves with the reference callers, in acts, from the first value heard until the "
+        "answer. To echo is to say values back, and to ask on is to ask for one not yet given. "
+        f"Below {ANSWERABLE:.0%} no policy may answer, but it may sum up a form.",
+        plots.asking_back(habits),
+    )
+    parts = {s.policy: trained.parts(s.policy) for s in scores if s.policy in POLICIES}
+    if curves := {name: part["curve"] for name, part in parts.items() if "curve" in part}:
+        caption = "Training explores, and mixes callers and lines, so its rewards differ."
+        yield Picture("learning", "Learning", caption, plots.learning_curves(curves))
+
+
+def write_report(name: str, scores: Sequence[Score], pictures: Iterable[Picture]) -> str:
     title = f"{name}: policies compared"
     parts = (
         *(_HEAD, _tag("title", title), _tag("h1", title)),
         *_scores(scores),
-        *_habits(habits),
-        *_curves(trained, scores),
+        *map(_figure, pictures),
         *_failures(scores),
     )
     return "\n".join(parts) + "\n</html>\n"
@@ -56,17 +89,9 @@ def _scores(scores: Sequence[Score]) -> Iterator[str]:
     seeds = f"seed {first.seeds[0]}" if len(first.seeds) == 1 else f"{len(first.seeds)} seeds"
     yield _tag(
         "p",
-        f"Each point is {first.dialogues:,} simulated calls in {first.level}, from {seeds}. Every "
-        "policy takes the same callers, and none that it was trained on. Bars and ± are 95% "
-        "intervals.",
+        f"Each row is {first.dialogues:,} simulated calls in {first.level}, from {seeds}. Every "
+        "policy takes the same callers, and none that it was trained on. Each ± is a 95% interval.",
     )
-    for callers in dict.fromkeys(score.callers for score in scores):
-        series: dict[str, list[Score]] = {}
-        for score in scores:
-            if score.callers == callers:
-                series.setdefault(_name(score, scores), []).append(score)
-        yield _tag("h2", f"Against noise: {callers} callers")
-        yield _picture(plots.against_noise(series), "Success, turns and reward against noise")
     rows = table_of(scores)
     kinds = ["" if heading in WORD_COLUMNS else "number" for heading in rows[0]]
     yield _table(rows[0], [zip(row.values(), kinds, strict=True) for row in rows], kinds)
@@ -75,25 +100,6 @@ def _scores(scores: Sequence[Score]) -> Iterator[str]:
         "“vs first” is the reward less that of the first policy, caller by caller. “tracking” is "
         "the share of turns on which the agent holds just what the caller has said they want.",
     )
-
-
-def _habits(habits: Habits) -> Iterator[str]:
-    yield _tag("h2", f"When {habits.name} asks back")
-    yield _tag(
-        "p",
-        "Its moves in simulated calls, from the first value heard until the answer. To echo is to "
-        "say values back; to ask on is to ask for a value not yet given. An answer repeats the "
-        f"values that it rests on, and no policy may give one below {ANSWERABLE:.0%}.",
-    )
-    yield _picture(plots.asking_back(habits), "Moves against the weakest value's probability")
-
-
-def _curves(trained: Trained, scores: Sequence[Score]) -> Iterator[str]:
-    parts = {s.policy: trained.parts(s.policy) for s in scores if s.policy in POLICIES}
-    if curves := {name: part["curve"] for name, part in parts.items() if "curve" in part}:
-        yield _tag("h2", "Learning")
-        yield _tag("p", "Training mixes callers and lines, so its rewards are not those above.")
-        yield _picture(plots.learning_curves(curves), "Mean reward against calls played")
 
 
 def _failures(scores: Sequence[Score]) -> Iterator[str]:
@@ -141,5 +147,7 @@ def _tag(name: str, text: str, kind: str = "") -> str:
     return f"<{opening}>{escape(text)}</{name}>"
 
 
-def _picture(svg: bytes, description: str) -> str:
-    return f'<img alt="{description}" src="data:image/svg+xml;base64,{b64encode(svg).decode()}">'
+def _figure(picture: Picture) -> str:
+    source = f"data:image/svg+xml;base64,{b64encode(picture.svg).decode()}"
+    image = f'<img alt="{escape(picture.heading)}" src="{source}">'
+    return _tag("h2", picture.heading) + _tag("p", picture.caption) + image

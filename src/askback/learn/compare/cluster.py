@@ -32,7 +32,8 @@ def connected(address: str) -> Iterator[Any]:
         from distributed import Client
     except ImportError:
         raise InputError("--cluster needs Dask: pip install 'askback[cluster]'") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Failures are raised as well.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # What they would log is raised too.
     try:
         asyncio.run(asyncio.wait_for(_probe(address), CONNECT_SECONDS))
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -82,7 +82,7 @@ def _cells(s: Score, first: Score, callers: bool, rivals: bool) -> Iterator[tupl
     yield "reward", f"{s.reward:.2f} ± {s.reward_ci95:.2f}"
     if rivals:
         is_first = (s.policy, s.tracker) == (first.policy, first.tracker)
-        difference = f"{s.reward_difference:+.2f} ± {s.reward_difference_ci95:.2f}"
+        difference = f"{s.reward_difference:+z.2f} ± {s.reward_difference_ci95:.2f}"
         yield "vs first", "" if is_first else difference
     if s.tracking_accuracy is not None:
         yield "tracking", f"{s.tracking_accuracy:.1%}"

@@ -29,7 +29,6 @@ class Random:
         return turn.moves[turn.random.integers(len(turn.moves))]
 """
 PLAIN = ("--policy", "learned,theirs:Random", "--noise", "0,0.3", "--seeds", 3, "--dialogues", 60)
-KERNELS = ("--policy", "rules,form", "--noise", "0.3", "--dialogues", 40_000)
 
 
 def evaluate(folder, *arguments):
@@ -77,7 +76,6 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(folder, alon
         there = ("--cluster", cluster.scheduler_address)
         assert swept(folder, *PLAIN, "--export", "calls.jsonl", *there) == alone
         assert not doomed.exists()
-        assert swept(folder, *KERNELS, *there) == swept(folder, *KERNELS)
 
 
 def test_an_unreachable_cluster_is_an_error_and_spares_the_last_export(folder, alone):

@@ -13,9 +13,13 @@ from askback.acts import DONTCARE, Kind, act
 from askback.domain.dialogues import Dialogue, Exchange
 from askback.learn.compare.contenders import Contender
 from askback.learn.compare.habits import ANSWER, watch_habits
+from askback.learn.compare.levels import unseen
 from askback.learn.compare.report import draw, write_report
 from askback.learn.compare.tally import share_interval
 from askback.learn.evaluation import Comparison, Plan
+from askback.simulate.conditions import Reference
+from askback.simulate.episodes import BATCH, Simulator
+from askback.simulate.snapshot import Snapshot
 
 THEIRS = """
 class First:
@@ -91,6 +95,14 @@ def test_means_and_paired_intervals_agree_with_the_exported_calls(embedded):
     assert second.reward_by_seed == pytest.approx((form[:150].mean(), form[150:].mean()))
     assert (first.reward_difference, first.reward_difference_ci95) == (0, 0)
     assert (first.dialogues, first.tracker, second.tracker) == (300, "bayes", "one-best")
+
+
+def test_a_run_in_pieces_plays_the_calls_of_one_unbroken_run(pizza):
+    count = 17 * BATCH + 5
+    (score,) = compare(pizza, ["rules"], [0.3], count, [2])
+    simulator = Simulator(Snapshot.of(pizza.domain, 2), pizza.domain.reward)
+    whole = simulator.run(pizza.trained.policy("rules"), Reference(0.3), count, unseen(2))
+    assert (score.success, score.turns) == (whole.success.mean(), whole.turns.mean())
 
 
 def test_wilsons_interval():

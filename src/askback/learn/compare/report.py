@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
-from askback.acts import format_acts
+from askback.acts import Acts, format_acts
 from askback.agent.trained import Trained
 from askback.decide.allowed import ANSWERABLE
 from askback.domain.dialogues import Dialogue, Exchange
@@ -120,11 +120,15 @@ def _goal(dialogue: Dialogue) -> str:
 
 def _turn(turn: Exchange) -> Iterator[tuple[str, str]]:
     top = turn.heard[0] if turn.heard else None
-    heard = f"{format_acts(top.acts)} {top.confidence:.0%}" if top else ""
-    yield turn.agent_text or format_acts(turn.agent), ""
-    yield turn.caller_text or format_acts(turn.caller), ""
+    heard = f"{_lines(top.acts)} {top.confidence:.0%}" if top else ""
+    yield turn.agent_text or _lines(turn.agent), ""
+    yield turn.caller_text or _lines(turn.caller), ""
     misheard = top is not None and {*top.acts} != {*turn.caller}
     yield f"{turn.heard_text}\n{heard}".strip(), "misheard" if misheard else ""
+
+
+def _lines(acts: Acts) -> str:
+    return "\n".join(format_acts([act]) for act in acts)
 
 
 def _name(score: Score, scores: Sequence[Score]) -> str:

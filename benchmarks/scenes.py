@@ -4,11 +4,11 @@ import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
 from askback import Agent
 from askback.acts import Kind
@@ -23,19 +23,18 @@ from askback.learn.training import add_policy
 from askback.simulate.conditions import Reference
 from askback.simulate.worded import Scene, caller_turns, confirmations, corrections, run_in_words
 from benchmarks import corpus_manager
-from benchmarks.common import markdown, note
+from benchmarks.common import markdown, mean_and_interval, note
 from benchmarks.corpora.sgd_dialogues import write_dialogues
 
 SEEDS, CALLS = 5, 100  # Each seed trains an agent, which takes this many calls of each scene.
 SCENES = {"A": Scene(), "B": Scene(("price",)), "C": Scene(("price",), round_trip=True)}
 POLICIES = ("corpus", "learned")
-CONDITIONS = {
-    "Clean text": Reference(0.0),
-    "Noise 0.3": Reference(0.3),
-    # As the caller of the paper's Figure 1 does.
-    "Clean text; the whole request in the first turn": Reference(
-        0.0, habits={"open_rate": 1.0, "change_rate": 0.0}
-    ),
+# Callers who say everything at once, like that of the paper's Figure 1, and never think again.
+_FORTHCOMING = {"open_rate": 1.0, "change_rate": 0.0}
+CONDITIONS = {  # And whether the price is asked for along with the journey.
+    "Clean text": (Reference(0.0), False),
+    "Noise 0.3": (Reference(0.3), False),
+    "Clean text, the whole request in one turn": (Reference(0.0, habits=_FORTHCOMING), True),
 }
 _MEASURES = ("success", "turns", "confirmations", "corrections", "handovers", "lockouts")
 _PAPER = {
@@ -66,7 +65,7 @@ def table(figures: dict[str, Any]) -> str:
     parts = []
     for conditions in dict.fromkeys(row["conditions"] for row in figures["rows"]):
         rows = [_cells(row) for row in figures["rows"] if row["conditions"] == conditions]
-        parts += [f"{conditions}:", markdown([*header, "Hand-overs", "Lock-outs"], rows)]
+        parts += [f"{conditions}:", markdown([*header, "Hand-overs", "Lock-outs a call"], rows)]
     paper = (["Torres", name, f"{won:.0%}", *rest] for name, (won, *rest) in _PAPER.items())
     parts += ["The paper, with people typing:", markdown(header, paper)]
     return "\n\n".join([*parts, corpus_manager.table(figures["manager"])])
@@ -83,15 +82,16 @@ def _agent_folder(data: Path, scratch: Path) -> Path:
 
 def _run(base: TrainedAgent, seed: int) -> Iterator[tuple[tuple[str, str, str], Sequence[float]]]:
     trained = add_policy(base.domain, base.trained, "corpus")
-    for label, conditions in CONDITIONS.items():
+    for label, (conditions, asks_first) in CONDITIONS.items():
         for name in POLICIES:
             policy = trained.policy(name)
             agent = TrainedAgent(base.domain, trained, Paired(policy, policy.tracker))
             means = {}
             for first, (letter, scene) in enumerate(SCENES.items()):
+                errand = replace(scene, asks_first=asks_first)
                 before, callers = _lockouts(policy), unseen(seed)
                 calls = run_in_words(
-                    agent, "es", conditions, CALLS, callers, first * CALLS, scene=scene
+                    agent, "es", conditions, CALLS, callers, first * CALLS, scene=errand
                 )
                 counts = np.mean([_counts(call) for call in calls], axis=0)
                 means[letter] = [*counts, (_lockouts(policy) - before) / CALLS]
@@ -116,10 +116,10 @@ def _lockouts(policy: Policy) -> int:
 
 
 def _summary(by_seed: Sequence[Sequence[float]]) -> dict[str, float]:
-    means = np.mean(by_seed, axis=0).tolist()
-    halves = (stats.t.ppf(0.975, len(by_seed) - 1) * stats.sem(by_seed)).tolist()
-    intervals = {f"{name}_ci95": half for name, half in zip(_MEASURES, halves, strict=True)}
-    return dict(zip(_MEASURES, means, strict=True)) | intervals
+    figures = {}
+    for name, values in zip(_MEASURES, zip(*by_seed, strict=True), strict=True):
+        figures[name], figures[f"{name}_ci95"] = mean_and_interval(values)
+    return figures
 
 
 def _cells(row: dict[str, Any]) -> list[str]:

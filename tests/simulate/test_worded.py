@@ -115,6 +115,14 @@ def test_a_round_trip_is_told_both_prices(embedded, meaning_ear):
         assert ends[0][::-1] == ends[1] == (call.goal["origin"], call.goal["destination"])
 
 
+def test_a_price_asked_for_first_comes_with_the_offer(embedded, meaning_ear):
+    forthcoming = Reference(0.0, habits={"open_rate": 1.0, "change_rate": 0.0})
+    scene = replace(ROUND_TRIP, asks_first=True)
+    calls = run_in_words(embedded, "es", forthcoming, 20, 0, scene=scene, ear=meaning_ear())
+    assert all(call.success for call in calls)
+    assert np.median([caller_turns(call) for call in calls]) == 3  # There, back, goodbye.
+
+
 def test_a_round_trip_fails_if_the_way_back_is_never_found(embedded, meaning_ear):
     ear = meaning_ear(lambda acts: parse_acts("bye()") if acts_of(acts, Kind.RETURN) else acts)
     calls = run_in_words(embedded, "es", CLEAN, 8, 0, scene=ROUND_TRIP, ear=ear)

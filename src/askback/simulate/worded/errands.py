@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 import numpy as np
 
-from askback.acts import Item, Window
+from askback.acts import Acts, Item, Kind, Window, act
 from askback.domain.domain import Domain
 from askback.domain.model import UNLISTED, Role, SlotType, TaskKind
 from askback.domain.source import Found
@@ -26,6 +26,7 @@ class Scene:
 
     fields: tuple[str, ...] = ()  # What the caller wants to know of each journey.
     round_trip: bool = False
+    asks_first: bool = False  # For the fields along with the journey, and not once it is offered.
 
 
 class Errand:
@@ -48,6 +49,7 @@ class Errand:
         self.search = domain.tasks[self.task.after or self.task.name]
         self.fields = batch.world.fields[list(domain.tasks).index(self.search.name)]
         self.way_back: Ints | None = None
+        self.first_questions: Acts = ()
 
     def settle(self, scene: Scene | None) -> bool:
         """False if the data cannot meet this goal, or it does not suit the scene."""
@@ -97,6 +99,8 @@ class Errand:
             raise InputError(f"the timetable does not tell the {min(unknown)} of a journey")
         self._caller["curious"] = sum(1 << self.fields.index(name) for name in scene.fields)
         self._caller["browse"] = 0
+        if scene.asks_first:
+            self.first_questions = tuple(act(Kind.REQUEST, name) for name in scene.fields)
         return True
 
     def _name_unlisted(self) -> None:

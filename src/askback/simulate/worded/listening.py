@@ -33,8 +33,9 @@ class Caller:
             return None
         self._turns += 1
         if self._errand.way_back is not None and self._caller["byes"] and self._caller["content"]:
-            return self._turn_back()
-        return self._spelling.caller_acts(self._batch.meant[0], self._caller["task"])
+            return *self._turn_back(), *self._errand.first_questions
+        acts = self._spelling.caller_acts(self._batch.meant[0], self._caller["task"])
+        return (*acts, *self._errand.first_questions) if self._turns == 1 else acts
 
     @property
     def succeeded(self) -> bool:

@@ -67,7 +67,7 @@ def table(figures: dict[str, Any]) -> str:
         rows = [_cells(row) for row in figures["rows"] if row["conditions"] == conditions]
         parts += [f"{conditions}:", markdown([*header, "Hand-overs", "Lock-outs a call"], rows)]
     paper = (["Torres", name, f"{won:.0%}", *rest] for name, (won, *rest) in _PAPER.items())
-    parts += ["The paper, with people typing:", markdown(header, paper)]
+    parts += ["The paper:", markdown(header, paper)]
     return "\n\n".join([*parts, corpus_manager.table(figures["manager"])])
 
 

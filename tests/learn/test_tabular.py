@@ -143,7 +143,7 @@ def test_dp_learns_from_logs_what_the_simulator_does_not_know(pizza, tmp_path):
                 return Dialogue((*dialogue.turns[:at], Exchange(turn.agent)), success=False)
         return dialogue
 
-    logs = map(hung_up_on_echo, explored(pizza, 600))
+    logs = map(hung_up_on_echo, explored(pizza, 1200))
     domains = pizza.domain, logged(pizza.domain, tmp_path, logs)
     policies = (with_policy(pizza, "dp", domain).trained.policy("dp") for domain in domains)
     before, after = (np.mean([echoes(d) for d in explored(pizza, 300, p)]) for p in policies)

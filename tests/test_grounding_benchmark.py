@@ -40,6 +40,6 @@ def test_grounding_closes_the_gap_and_draws_no_new_value(simulator):
 
 @pytest.mark.parametrize("grounds", [False, True])
 def test_the_actions_add_up_to_the_turns(simulator, grounds):
-    found = Experiment(simulator, FROZEN, grounds, 0).run(1000, Schedule(rounds=8))
+    found = Experiment(simulator, FROZEN, grounds, 0).run(1000, Schedule(rounds=24))
     assert found["turns"] == pytest.approx(2 + sum(found[kind] for kind in KINDS))
     assert (found["ground"] > 0) == grounds and found["completion"] > 0.6

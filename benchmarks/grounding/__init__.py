@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from askback.decide.policy import Policy
 from askback.learn.reinforce import learn_policy
 from askback.learn.tuning import tune_rules
@@ -10,13 +12,14 @@ from askback.simulate.conditions import Conditions, Varied
 from askback.simulate.episodes import BATCH, Batch, Simulator
 from askback.track.bayes import BayesTracker
 from askback.track.one_best import track_one_best
+from askback.track.records import MOVES, Move
 from benchmarks.common import markdown, mean_and_interval, note
 from benchmarks.grounding.experiment import KINDS, Experiment
 from benchmarks.grounding.task import FROZEN, UNSEEN, completion, ticket_simulator, turns
 
 SEEDS = range(5)
 DIALOGUES = 100_000
-CUT = 7  # The most turns that are within the 7.6 of his second experiment.
+TURNS = 7.6  # Of his second experiment.
 
 # His figure 3: turns, completion, and then KINDS.
 PAPER = {
@@ -53,19 +56,29 @@ def table(figures: dict[str, Any]) -> str:
 
 
 def run_policy(
-    simulator: Simulator, policy: Policy, line: Conditions, count: int, seed: int, cut: int = 0
+    simulator: Simulator, policy: Policy, line: Conditions, count: int, seed: int, sure: float = 2
 ) -> dict[str, float]:
-    """Measured as the experiments are. With `cut`, that turn closes any call that reaches it."""
+    """Measured as the experiments are. A call closes once its values' mean belief is `sure`."""
     length = share = 0.0
     for first in range(0, count, BATCH):
         batch = Batch(simulator, line, min(BATCH, count - first), seed, first)
-        for turn, view in enumerate(batch.turns(policy.tracker), 2):
-            if turn == cut:
-                break
-            batch.move(policy.choose(view))
+        close = batch.slots.shape[1] * MOVES + Move.CLOSE
+        for view in batch.turns(policy.tracker):
+            closing = batch.slots["prob"][:, 1:, 0].mean(axis=1) >= sure
+            batch.move(np.where(closing, close, policy.choose(view)).astype(np.int32))
         length += turns(batch).sum()
         share += completion(batch).sum()
     return {"turns": float(length / count), "completion": float(share / count)}
+
+
+def _sureness(simulator: Simulator, policy: Policy, seed: int) -> float:
+    """The highest that keeps training calls within TURNS, with a margin for their luck."""
+    low, high = 0.0, 1.0
+    for _ in range(9):
+        middle = (low + high) / 2
+        length = run_policy(simulator, policy, FROZEN.channel, 10_000, seed, middle)["turns"]
+        low, high = (middle, high) if length <= TURNS - 0.1 else (low, middle)
+    return low
 
 
 def _one_seed(simulator: Simulator, seed: int) -> dict[str, dict[str, float]]:
@@ -79,6 +92,10 @@ def _one_seed(simulator: Simulator, seed: int) -> dict[str, dict[str, float]]:
         "Experiment 2": Experiment(simulator, FROZEN, True, seed).run(DIALOGUES),
         "`learned`": run_policy(simulator, learned, *callers),
         "`form`": run_policy(simulator, form, *callers),
-        f"`learned`, closed at turn {CUT}": run_policy(simulator, learned, *callers, CUT),
-        f"`form`, closed at turn {CUT}": run_policy(simulator, form, *callers, CUT),
+        **{
+            f"`{name}`, free to close": run_policy(
+                simulator, policy, *callers, _sureness(simulator, policy, seed)
+            )
+            for name, policy in (("learned", learned), ("form", form))
+        },
     }

@@ -116,6 +116,7 @@ def test_explore_strays_as_equation_55_says_and_a_turn_can_be_replayed(restauran
     answers = [answer(state, confidence) for confidence in confidences]
     assert len(set(answers)) > 1
     assert answers == [answer(State.from_json(state.to_json()), p) for p in confidences]
+    assert len({answer(agent.start()[0], 0.8) for _ in range(80)}) > 1  # Calls differ too.
 
 
 @pytest.mark.parametrize("name", ["pizza", "restaurant", "embedded"])

@@ -1,5 +1,6 @@
 """One live turn: scored acts in, the agent's message out, through the simulator's own kernels."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -54,7 +55,7 @@ class Manager:
         if Kind.RESTART in said.kinds:
             state = State(state.conversation, state.language, receipt=state.receipt)
         sheet = Sheet(self._layout, state.belief)
-        sheet.call["line"] = line
+        sheet.call["line"], sheet.call["luck"] = line, zlib.crc32(state.conversation.encode())
         if after is not None:
             recall(sheet, self._domain, after)
         if self._agrees_and_moves_on(sheet, said):

@@ -91,6 +91,18 @@ def test_a_question_during_a_recap_and_a_yes_to_more_are_no_lockouts(
     assert (policy.routes.total(), policy.lockouts) == (5, 0)
 
 
+def test_a_turn_that_is_not_understood_is_asked_again(embedded, teach, call, monkeypatch):
+    enquiry = "inform(origin=a) request(destination) inform(destination=b) offer()"
+    domain = teach(embedded, dialogue(f"{enquiry} request(price) inform(price=1)"))
+    policy = load_corpus(learn_corpus(domain), embedded.trained.tracker)
+    monkeypatch.setattr("askback.decide.corpus.load_corpus", lambda *_: policy)
+    talk = call(managed(embedded, domain))
+    assert talk.say("inform(origin=Madrid)", "null()").acts == "repeat()&request(destination)"
+    assert talk.say("inform(destination=Sevilla)", "null()").acts == "repeat()&more()"
+    assert talk.say("request(price)").kinds == ["inform"]
+    assert (policy.routes[Route.RULED], policy.lockouts) == (2, 0)
+
+
 @pytest.mark.parametrize("name", ["embedded", "restaurant", "pizza"])
 @pytest.mark.parametrize("devices", [Devices(), Devices(*[False] * 6)])
 def test_a_useless_corpus_locks_out_but_makes_only_allowed_moves(request, teach, name, devices):

@@ -1,6 +1,7 @@
 """Hold a state of the model to the register: the move that it comes to, if that is open now."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from askback.acts import TASK, Kind
 from askback.decide.corpus.labels import Frame, Label, attributes_of
@@ -52,6 +53,13 @@ class Menu:
             if Kind.IMPLICIT in acts:
                 moves = moves[::-1]
         return next(self._open(moves, places), None)
+
+    def again(self, move: Move, subject: int) -> int | None:
+        """The same question if it is open, or else "anything else?" if nothing is pending."""
+        same = _MOVES[Kind.REQUEST] if move <= Move.IMPLICIT else (move,)
+        place = subject if move <= Move.RELAX else self._whole
+        asked = self._open(same if move <= Move.RECAP and move is not Move.ASK else (), [place])
+        return next(chain(asked, self._open([Move.MORE], [self._whole])), None)
 
     def first(self) -> int:
         return next(self._open(Move, range(self._whole + 1)))

@@ -25,7 +25,7 @@ class Route(StrEnum):
     GENERALISED = "generalised"  # It knew a part of the turn.
     GENERAL = "general"  # Only the general model knew a way on.
     DOUBT = "doubt"  # A doubtful value had to be checked first, as no dialogue showed.
-    RULED = "ruled"  # The call had to end, after silences or repeated failure.
+    RULED = "ruled"  # Nothing was understood, or the call had to end.
     LOCKOUT = "lock-out"  # Neither model had a transition that the register allows.
 
 

@@ -93,6 +93,10 @@ class CorpusPolicy:
         votes: dict[int, float] = defaultdict(float)
         route = Route.LOCKOUT
         ranked = sorted(zip(chances, readings, strict=True), key=lambda pair: -pair[0])
+        is_idle = not (ranked[0][1] or context.fresh or context.wants)
+        if is_idle and (again := self._ask_again(context, moves)) is not None:
+            self.routes[Route.RULED] += 1
+            return again
         for rank, (chance, outline) in enumerate(ranked):
             if rank and chance < NEGLIGIBLE:
                 break
@@ -105,6 +109,10 @@ class CorpusPolicy:
         )
         self.routes[route] += 1
         return choice
+
+    def _ask_again(self, context: Context, moves: _Open) -> int | None:
+        """Nothing was understood, so the model takes no step."""
+        return Menu(self._places, *moves).again(Move(context.move), context.subject)
 
     def _find_replies(
         self, context: Context, fields: tuple[str, ...], outline: bytes, moves: _Open

@@ -15,6 +15,7 @@ from askback.understand.decoder import Context
 from askback.understand.labels import LabelReader
 from askback.understand.rewording import Reworder
 from askback.understand.sentences import (
+    COUNT,
     POLARITIES,
     UNKNOWN,
     UNLISTED,
@@ -38,6 +39,7 @@ _KEPT = math.log(3)  # A place that is said again rather stays in its slot.
 _ODD = 0.05  # The weight of a tagging whose places do not go together.
 _ASKED = math.log(30)  # Of several slots that were asked for at once, against the others.
 _DENIED = math.log(8)  # Callers deny the value that the agent holds, rather than another.
+_HANDOVER = Act(Kind.HANDOVER)
 _IMPOSSIBLE = (-math.inf,) * len(POLARITIES)
 
 _Rows = tuple[tuple[int, int, int, int], ...]  # By unit: word, mark, doubt and pause.
@@ -90,6 +92,8 @@ class _Turn:
         requests = [one for one in context.last_acts if one.kind == Kind.REQUEST]
         asked = set() if self._focus else {item.slot for one in requests for item in one.items}
         rivals = {slots[name].catalog or slots[name].type for name in asked & slots.keys()}
+        counts = {name for name, slot in slots.items() if slot.type == SlotType.NUMBER}
+        self._counts = counts & {self._focus, *asked}
         self._slots = []
         for name, slot in slots.items():
             is_filled = name in context.values and slot.catalog in unfilled and not self._focus
@@ -114,7 +118,14 @@ class _Turn:
             readings = decoder.values.read(units, tagged.items(), context)
             for values, weight in self._doubted(readings, doubts) if doubts else readings:
                 for acts, share in others:
+                    if _HANDOVER in acts and self._gives_count(units, (*values, *acts)):
+                        acts = [one for one in acts if one != _HANDOVER]
                     yield decoder.labels.join(values, acts), likelihood * weight * share
+
+    def _gives_count(self, units: Sequence[Unit], acts: Acts) -> bool:
+        """To "how many?", "una persona" is an answer, and no call for a person."""
+        given = {one.items[0].slot for one in acts if one.kind == Kind.INFORM}
+        return bool(self._counts & given) and any(COUNT in unit.mentions for unit in units)
 
     def _tag(self, units: Sequence[Unit], settled: Mapping[int, int]) -> _Taggings:
         rows = as_rows(units)

@@ -12,6 +12,7 @@ from askback.domain.domain import Domain
 from askback.domain.model import Role
 from askback.language.language import Language
 from askback.language.tokens import Mention
+from askback.understand.articles import Articles
 from askback.understand.decoder import Context
 from askback.understand.sentences import EDGE, UNKNOWN, Doubt, tag_of
 from askback.understand.spotting import Spotter, Unit
@@ -30,6 +31,7 @@ class Reworder:
         phrases = language.data("phrases")
         lists, cues = phrases["lists"], phrases["cues"]
         self._timing, self._spotter = Timing(domain, language), spotter
+        self._articles = Articles(domain, language)
         self._via, self._aside = Phrases(lists["via"]), Phrases(lists["aside"])
         self._inside, self._instead = Phrases(lists["inside"]), Phrases(lists["instead"])
         self._from, self._to = Phrases(lists["from"]), Phrases(lists["to"])
@@ -44,11 +46,11 @@ class Reworder:
         self._numbers = {name: number for number, name in enumerate(domain.slots)}
 
     def reword(self, units: list[Unit], context: Context, focus: str | None) -> Reworded:
-        units = self._timing.reversed(units, context)
+        units = self._timing.reversed(self._articles.uncounted(units), context)
         units, acts = self._timing.undated(units, self._places(units))
         units, shift = self._timing.shifted(units, context)
         if not (places := self._places(units)):
-            return Reworded(units, {}, acts + shift)
+            return Reworded(units, self._counted(units, focus), acts + shift)
         held = {end: context.values.get(end, DONTCARE) for end in self._ends}
         held = {end: value for end, value in held.items() if value != DONTCARE}
         for at, following in pairwise(places):
@@ -58,6 +60,12 @@ class Reworder:
         if tags := self._onward(units, held):
             acts = acts or self._timing.connection(units)
         return Reworded(units, tags or self._replacing(units, held), acts + shift)
+
+    def _counted(self, units: Sequence[Unit], focus: str | None) -> dict[int, int]:
+        at = self._articles.answer(units, focus)
+        if at is None or focus is None or any(map(self._second_thoughts.has, units)):
+            return {}
+        return {at: self._tag(focus)}
 
     def _places(self, units: Sequence[Unit]) -> list[int]:
         """Listed or not."""

@@ -40,6 +40,7 @@ _SURE = 0.85
 _RIVAL = 0.3  # A kind of value stays in the running with this share of the best one's certainty.
 _LONGEST_UNKNOWN = 4  # Words.
 _DRAWN_OUT = re.compile(r"(.)\1\1+")
+_APOSTROPHE = re.compile("['’]")
 _MOST_LINKS = 2
 _SHORTEST_TYPO, _TYPO_SCORE = 6, 83
 
@@ -73,6 +74,7 @@ class Spotter:
         self._hesitations = frozenset(map(fold, lists["hesitations"]))
         self._deadlines = frozenset(map(fold, lists["deadlines"]))
         self._links = frozenset(map(fold, lists.get("links", ())))
+        self._contractions = frozenset(lists.get("contractions", ()))
         self._present = self._numbers[fold(lists["present"][0])]
         self.classes = {name: self._numbers[class_of(slot)] for name, slot in domain.slots.items()}
         self._listed = {
@@ -190,13 +192,20 @@ class Spotter:
 
     def _as_word(self, token: Token, opens: bool) -> Unit:
         capital = token.raw.istitle() and not opens
-        word = self._numbers.get(token.word) or (UNKNOWN if capital else self._respelt(token.word))
+        word = self._numbers.get(token.word) or self._uncontracted(token)
+        word = word or (UNKNOWN if capital else self._respelt(token.word))
         if word != UNKNOWN:
             return Unit(word, EDGE, Doubt.SURE, [token], [word], {})
         doubt = Doubt.COMMON if self._lexicon.is_common(token.word) else Doubt.UNKNOWN
         if capital or (token.raw.istitle() and doubt == Doubt.UNKNOWN):
             doubt = Doubt.CAPITAL
         return Unit(UNKNOWN, UNKNOWN, doubt, [token], [UNKNOWN], {})
+
+    def _uncontracted(self, token: Token) -> int | None:
+        """A contraction that the phrases lack stands for its first word: "there'd" for "there"."""
+        stem, *endings = map(fold, _APOSTROPHE.split(token.raw))
+        is_contraction = endings and self._contractions.issuperset(endings)
+        return self._numbers.get(stem) if is_contraction else None
 
     def _joined(self, units: list[Unit], unknown: Unit) -> Unit:
         """Unknown words in a row, written alike, make one unit: it takes the last of `units`."""

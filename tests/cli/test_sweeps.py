@@ -10,6 +10,10 @@ import sys
 import pytest
 from distributed import LocalCluster
 
+from askback import AskbackError
+from askback.cli.evaluating import Outputs, compare_policies
+from askback.learn.evaluation import Plan
+
 # A worker that finds the file `doomed` takes it and dies, part of the way through its calls.
 THEIRS = """
 import os
@@ -78,12 +82,13 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(folder, alon
         assert not doomed.exists()
 
 
-def test_an_unreachable_cluster_is_an_error_and_spares_the_last_export(folder, alone):
+def test_an_unreachable_cluster_is_an_error_and_spares_the_last_export(folder, alone, monkeypatch):
+    monkeypatch.setattr("askback.learn.compare.cluster.CONNECT_SECONDS", 0.2)
+    outputs = Outputs(False, folder / "calls.jsonl", None, None)
     with socket.socket() as mute:
         mute.bind(("127.0.0.1", 0))
         mute.listen()  # It never answers, which is worse than refusing.
         address = f"127.0.0.1:{mute.getsockname()[1]}"
-        run = evaluate(folder, "--cluster", address, "--export", "calls.jsonl")
-    assert (run.returncode, "Traceback" in run.stderr) == (2, False)
-    assert f"cannot reach a Dask scheduler at '{address}'" in run.stderr
+        with pytest.raises(AskbackError, match=f"cannot reach a Dask scheduler at '{address}'"):
+            compare_policies(folder / "agent", Plan(["rules"], [0]), outputs, None, address)
     assert [path.read_bytes() for path in folder.glob("calls.*")] == [alone[1]]

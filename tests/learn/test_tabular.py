@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -39,6 +40,7 @@ def simulator_of(domain):
     return Simulator(Snapshot.of(domain, 0), domain.reward)
 
 
+@cache  # Several tests want the same table.
 def with_policy(agent, name, domain=None):
     return Agent(agent.domain, add_policy(domain or agent.domain, agent.trained, name), name)
 
@@ -145,8 +147,8 @@ def test_dp_learns_from_logs_what_the_simulator_does_not_know(pizza, tmp_path):
         return dialogue
 
     logs = map(hung_up_on_echo, explored(pizza, 1200))
-    domains = pizza.domain, logged(pizza.domain, tmp_path, logs)
-    policies = (with_policy(pizza, "dp", domain).trained.policy("dp") for domain in domains)
+    taught = with_policy(pizza, "dp", logged(pizza.domain, tmp_path, logs))
+    policies = (agent.trained.policy("dp") for agent in (with_policy(pizza, "dp"), taught))
     before, after = (np.mean([echoes(d) for d in explored(pizza, 300, p)]) for p in policies)
     assert after < before / 2
 

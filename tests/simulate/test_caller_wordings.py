@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 import pytest
 
@@ -21,16 +22,24 @@ def wordings(code):
     return sorted({text for table in tables for texts in table.values() for text in texts})
 
 
-def can_draw(grammar, wording):
-    """Whether some turn of the grammar is the wording, with any few words in each hole."""
+def drawable(grammar, texts):
+    """Those that some turn of the grammar is, with any few words in each hole."""
+    starts, choices, symbols = (part.tolist() for part in grammar[:3])
+    rules = [
+        {tuple(symbols[a:b]) for a, b in choices[first:end]} for first, end in pairwise(starts)
+    ]
+    words = [terminal.word for terminal in grammar.terminals]
+    return [text for text in texts if can_draw(grammar.vocabulary, rules, words, text)]
+
+
+def can_draw(vocabulary, rules, words, wording):
     units = []
     for text in HOLE.split(wording):
-        units += [grammar.vocabulary.numbers.get(t.word, UNKNOWN) for t in tokenize(text)]
+        units += [vocabulary.numbers.get(t.word, UNKNOWN) for t in tokenize(text)]
         units += [ANYTHING] * LONGEST_VALUE
     del units[-LONGEST_VALUE:]
     if UNKNOWN in units:
         return False
-    rules, choices, symbols = (part.tolist() for part in grammar[:3])
 
     @cache
     def skipping(at):
@@ -39,34 +48,33 @@ def can_draw(grammar, wording):
     @cache
     def ends(symbol, at):
         if symbol >= 0:
-            word = grammar.terminals[symbol].word
+            word = words[symbol]
             if word == EDGE:
                 return {at}
             return {n + 1 for n in skipping(at) if n < len(units) and units[n] in (word, ANYTHING)}
         found = set()
-        for start, stop in set(map(tuple, choices[rules[~symbol] : rules[~symbol + 1]])):
+        for choice in rules[~symbol]:
             places = {at}
-            for part in symbols[start:stop]:
+            for part in choice:
                 if not (places := {end for place in places for end in ends(part, place)}):
                     break
             found |= places
         return found
 
-    return any(len(units) in skipping(end) for end in ends(~(len(rules) - 2), 0))
+    return any(len(units) in skipping(end) for end in ends(~(len(rules) - 1), 0))
 
 
 def test_the_check_finds_trained_sentences(embedded):
     grammar = build_grammar(embedded.domain, load_language("en"))
-    for trained in "yes", "how much is it?", "I want to go from {origin} to {destination} {when}":
-        assert can_draw(grammar, trained)
-    assert not can_draw(grammar, "much it how is")
+    trained = ["yes", "how much is it?", "I want to go from {origin} to {destination} {when}"]
+    assert drawable(grammar, [*trained, "much it how is"]) == trained
 
 
 @pytest.mark.parametrize("code", language_codes())
 @pytest.mark.parametrize("name", ["embedded", "restaurant"])
 def test_no_wording_is_a_training_sentence(request, name, code):
     grammar = build_grammar(request.getfixturevalue(name).domain, load_language(code))
-    assert [text for text in wordings(code) if can_draw(grammar, text)] == []
+    assert drawable(grammar, wordings(code)) == []
 
 
 @pytest.mark.parametrize("code", language_codes())

@@ -61,6 +61,13 @@ def test_fitting_recovers_the_habits_that_made_the_dialogues(pizza):
     assert {name: fitted.habits[name] for name in habits} == pytest.approx(habits, abs=0.09)
 
 
+def test_callers_can_be_fitted_to_the_calls_of_another_agent(pizza, restaurant, monkeypatch):
+    monkeypatch.setattr("askback.simulate.fitting._CALLS", 150)
+    calls = simulated(pizza, Reference(0.2, habits={"change_rate": 0.5, "mishear_rate": 0.3}), 200)
+    habits = Mimic(restaurant.domain).fit(calls).habits
+    assert min(habits["change_rate"], habits["mishear_rate"]) > 0.15
+
+
 def test_callers_are_named_or_come_from_a_file(pizza, tmp_path):
     assert conditions_for("reference", 0.2, pizza.domain) == Reference(0.2)
     with pytest.raises(InputError, match=", ".join(CALLERS)):

@@ -10,7 +10,7 @@ from askback.errors import DataError
 from askback.simulate.channel import MAX_NOISE
 from askback.simulate.conditions import HABITS, Reference
 from askback.simulate.episodes import Simulator
-from askback.simulate.habits import Statistic, measure_habits
+from askback.simulate.habits import Statistic, measure_habits, slots_given
 from askback.simulate.snapshot import Snapshot
 from askback.simulate.transcripts import Transcriber, simulate_dialogues
 from askback.track.bayes import BayesTracker
@@ -57,7 +57,9 @@ class Mimic:
         return measure_habits(simulate_dialogues(*played), self._slots)
 
     def fit(self, dialogues: Sequence[Dialogue]) -> Reference:
-        real = measure_habits(dialogues, self._slots)
+        # Calls to another agent give none of this one's slots, but show habits all the same.
+        given = slots_given(dialogues)
+        real = measure_habits(dialogues, given if given.isdisjoint(self._slots) else self._slots)
         aims = {name: mean for name, (mean, count) in real.items() if count >= ENOUGH}
         if not aims:
             raise DataError(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from askback.acts import DONTCARE, Acts, Kind
+from askback.acts import DONTCARE, TASK, Acts, Kind
 from askback.domain.dialogues import Dialogue, Exchange
 
 STATISTICS = {
@@ -46,6 +46,11 @@ def measure_habits(dialogues: Iterable[Dialogue], slots: Collection[str]) -> dic
     return {
         name: Statistic(sum(values) / len(values), len(values)) for name, values in seen.items()
     }
+
+
+def slots_given(dialogues: Iterable[Dialogue]) -> set[str]:
+    acts = (act for dialogue in dialogues for turn in dialogue.turns for act in turn.caller)
+    return {item.slot for act in acts if act.kind is Kind.INFORM for item in act.items} - {TASK}
 
 
 def _of_caller(dialogue: Dialogue, slots: Collection[str]) -> _Observations:

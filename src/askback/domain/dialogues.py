@@ -19,8 +19,10 @@ from askback.domain.teaching.written import (
 from askback.domain.text import suggest
 from askback.errors import DataError, DomainError, InputError
 
+OTHER_FIELD = "other"  # A noisy line can invent a question about a field that no row has.
 MAX_TURNS = 1000
 MAX_READINGS = 200
+_OF_ANY_AGENT = (REFERENCE, "outcome", OTHER_FIELD)  # Fields that no domain file lists.
 _TEXTS = ("agent_text", "caller_text", "heard_text")
 _ONE_LINE = 'a dialogue is one JSON object on one line, with a list of "turns"'
 _KINDS = list(Kind)  # Either side's, then the caller's, then the agent's.
@@ -70,8 +72,11 @@ def read_dialogues(path: Path) -> list[Dialogue]:
     return dialogues
 
 
-def agent_dialogues(domain: Domain, learner: str) -> list[Dialogue]:
-    """Those that the domain file lists, which may name only its own slots, fields and tasks."""
+def agent_dialogues(domain: Domain, learner: str, askable: Sequence[str] = ()) -> list[Dialogue]:
+    """Those that the domain file lists, which may name only its own slots, fields and tasks.
+
+    `askable` are fields that its decoder knows, though the data may lack them.
+    """
     if not domain.dialogues:
         raise DomainError(
             f"{learner} learns from labelled dialogues, and {domain.folder / 'agent.yaml'} lists "
@@ -81,7 +86,7 @@ def agent_dialogues(domain: Domain, learner: str) -> list[Dialogue]:
     slots = [TASK, *domain.slots]
     fields = [field.name for task in domain.tasks.values() for field in task.fields]
     keys = [task.key for task in domain.tasks.values() if task.key]
-    told = list(dict.fromkeys([*slots, *fields, *keys, REFERENCE]))
+    told = list(dict.fromkeys([*slots, *fields, *keys, *askable, *_OF_ANY_AGENT]))
     for dialogue in dialogues:
         for number, turn in enumerate(dialogue.turns, 1):
             with located(f"{dialogue.where}: turn {number}"):

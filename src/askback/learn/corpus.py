@@ -11,14 +11,17 @@ from askback.domain.dialogues import agent_dialogues
 from askback.domain.domain import Domain
 from askback.errors import DataError
 from askback.track.layout import Layout
+from askback.understand.subjects import find_subjects
 
 
 def learn_corpus(domain: Domain) -> dict[str, NDArray[Any]]:
     """The agent does as the dialogues do, so those that are marked as failures are left out."""
     layout = Layout.of(domain)
+    subjects = find_subjects(domain, domain.languages[0], {})
+    askable = [subject.name for subject in subjects if subject.sections[0] == "field"]
     steps = Counter(
         step
-        for dialogue in agent_dialogues(domain, "the policy corpus")
+        for dialogue in agent_dialogues(domain, "the policy corpus", askable)
         if dialogue.success is not False
         for step in steps_of(dialogue, layout.tasks[0])
     )

@@ -10,6 +10,7 @@ from askback.agent.trained import Trained, fingerprint
 from askback.domain.domain import Domain
 from askback.errors import InputError
 from askback.generate.templates import Templates
+from askback.learn.corpus import learn_corpus
 from askback.learn.reinforce import learn_policy
 from askback.learn.tuning import tune_rules
 from askback.simulate.conditions import Varied
@@ -35,6 +36,7 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
     report = progress or (lambda doing, done: None)
     for language in domain.languages:
         Templates(domain, language)  # A wrong prompt should stop training before it starts.
+    corpus = learn_corpus(domain) if domain.policy == "corpus" else {}  # So should a wrong act.
     report("Sampling the data", 0.0)
     simulator = Simulator(Snapshot.of(domain, seed), domain.reward)
     tracker, examples = BayesTracker(), read_examples(domain)
@@ -67,7 +69,7 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
             "form.limits": form.limits.view(np.float32),
         }
         arrays = arrays or {code: decoder.result() for code, decoder in decoders.items()}
-    trained = Trained(fingerprint(domain), seed, arrays, policies)
+    trained = Trained(fingerprint(domain), seed, arrays, policies).with_policy("corpus", corpus)
     if not trained.parts(domain.policy):
         report(f"Learning the policy {domain.policy}", 0.92)
         trained = add_policy(domain, trained, domain.policy)
@@ -81,8 +83,6 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
 def add_policy(domain: Domain, trained: Trained, name: str) -> Trained:
     """Train one of the policies that are made only when they are chosen."""
     if name == "corpus":
-        from askback.learn.corpus import learn_corpus
-
         return trained.with_policy(name, learn_corpus(domain))
     from askback.learn.tabular import learn_table
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from askback.acts import UNCAUGHT, Act, Acts, Kind, Reading, act
+from askback.domain.dialogues import OTHER_FIELD
 from askback.numerics.kernel import Record, Records
 from askback.track.layout import Layout
 from askback.track.records import FIRST, LAST, MISSED, NEXT, NONE, PREVIOUS, Said
-
-OTHER_FIELD = "other"  # A noisy line can invent a question about a field that no row has.
 
 _PLAIN = {
     Said.AFFIRM: Act(Kind.AFFIRM),

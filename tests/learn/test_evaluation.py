@@ -1,6 +1,7 @@
 import io
 import json
 import re
+import shutil
 from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
@@ -10,13 +11,18 @@ import pytest
 
 from askback import Agent, AskbackError
 from askback.acts import DONTCARE, Kind, act
+from askback.cli.evaluating import Outputs, compare_policies
 from askback.domain.dialogues import Dialogue, Exchange
-from askback.learn.compare.contenders import Contender
+from askback.learn.compare import pieces
+from askback.learn.compare.contenders import Contender, line_up
 from askback.learn.compare.habits import ANSWER, watch_habits
 from askback.learn.compare.levels import unseen
 from askback.learn.compare.report import draw, write_report
+from askback.learn.compare.scores import table_of
 from askback.learn.compare.tally import share_interval
+from askback.learn.compare.words import InWords
 from askback.learn.evaluation import Comparison, Plan
+from askback.learn.training import add_policy, train
 from askback.simulate.conditions import Reference
 from askback.simulate.episodes import BATCH, Simulator
 from askback.simulate.snapshot import Snapshot
@@ -103,6 +109,11 @@ def test_a_run_in_pieces_plays_the_calls_of_one_unbroken_run(pizza):
     simulator = Simulator(Snapshot.of(pizza.domain, 2), pizza.domain.reward)
     whole = simulator.run(pizza.trained.policy("rules"), Reference(0.3), count, unseen(2))
     assert (score.success, score.turns) == (whole.success.mean(), whole.turns.mean())
+
+
+def test_policies_that_run_in_python_are_known_to_be_slow():
+    contenders = line_up(["learned", "sarsa", "corpus", "theirs:First"], [])
+    assert [who.is_plain for who in contenders] == [False, False, True, True]
 
 
 def test_wilsons_interval():
@@ -231,3 +242,66 @@ def test_words_are_scored_and_exported_alike(embedded):
     assert 0.7 < score.tracking_accuracy <= 1
     assert "¿" in calls[0]["turns"][0]["agent_text"]
     assert {"confirmations", "corrections"} <= score.to_dict().keys()
+
+
+@pytest.mark.parametrize("name", ["embedded", "restaurant", "pizza"])
+@pytest.mark.parametrize(("level", "count"), [("acts", 200), ("words", 8)])
+def test_exported_calls_can_teach_the_corpus_policy(request, tmp_path, name, level, count):
+    agent, path = request.getfixturevalue(name), tmp_path / "calls.jsonl"
+    with path.open("wb") as file:
+        compare(agent, ["learned"], [0.4], count, level=level, run={"export": file})
+    trained = add_policy(replace(agent.domain, dialogues=(path,)), agent.trained, "corpus")
+    (score,) = Comparison(agent.domain, Plan(["corpus"], [0.1], 40)).run(trained)
+    assert score.success > 0.8
+
+
+def test_a_wrong_dialogue_stops_training_before_it_starts(pizza, tmp_path):
+    (path := tmp_path / "calls.jsonl").write_text('{"turns": [{"agent": "request(crust)"}]}')
+    domain = replace(pizza.domain, dialogues=(path,), policy="corpus")
+    with pytest.raises(AskbackError, match="no slot 'crust'"):
+        train(domain, progress=lambda doing, done: pytest.fail(doing))
+
+
+@pytest.mark.parametrize(
+    ("name", "callers"), [("dialogues.jsonl", "reference"), ("real.jsonl", "real.jsonl")]
+)
+def test_an_export_spares_the_dialogues_that_are_read(
+    restaurant, tmp_path, monkeypatch, name, callers
+):
+    monkeypatch.chdir(copy := shutil.copytree(restaurant.domain.folder, tmp_path / "agent"))
+    shutil.copy("dialogues.jsonl", "real.jsonl")
+    plan, outputs = (
+        Plan(["rules"], [0], 1, callers=[callers]),
+        Outputs(True, Path(name), None, None),
+    )
+    with pytest.raises(AskbackError, match=f"--export would replace the dialogues in {name}"):
+        compare_policies(copy, plan, outputs, None, None)
+    assert Path(name).read_bytes() == restaurant.domain.dialogues[0].read_bytes()
+
+
+def test_the_table_tells_close_noise_levels_apart(pizza):
+    rows = table_of(compare(pizza, ["rules"], [-0.0, 0.12, 0.125, 0.3], 2))
+    assert [row["noise"] for row in rows] == ["0.00", "0.12", "0.125", "0.30"]
+
+
+def test_the_first_call_in_words_is_off_the_clock(pizza, monkeypatch):
+    counts, play = [], InWords.play
+
+    def counted(stage, who, conditions, count, *rest):
+        counts.append(count)
+        return play(stage, who, conditions, count, *rest)
+
+    monkeypatch.setattr(pieces, "_warmed", set())
+    monkeypatch.setattr(InWords, "play", counted)
+    scores = compare(pizza, ["rules"], [0, 0.1], 2, level="words")
+    assert (counts, scores[0].dialogues) == ([1, 2, 2], 2)
+
+
+def test_a_single_noise_level_is_drawn_apart_and_a_policy_keeps_its_colour(pizza):
+    scores = compare(pizza, ["rules", "learned"], [0.125], 20)
+    habits = watch_habits(pizza.domain, pizza.trained, Contender("rules", "rules"), 0)
+    noise, _, learning = (picture.svg.decode() for picture in draw(pizza.trained, scores, habits))
+    assert noise.count(">12.5%<") == 3
+    marks = dict(re.findall(r'<use [^>]* x="([\d.]+)"[^>]*fill: (#0072b2|#e69f00)', noise))
+    assert [*marks.values()].count("#0072b2") == [*marks.values()].count("#e69f00") >= 3
+    assert "#e69f00" in learning and "#0072b2" not in learning

@@ -15,6 +15,7 @@ from askback.learn.compare.cluster import connected
 from askback.learn.compare.habits import watch_habits
 from askback.learn.compare.scores import WORD_COLUMNS, Score, table_of
 from askback.learn.evaluation import MAX_SEEDS, Comparison, Plan
+from askback.simulate.conditions import CALLERS
 
 MAX_CORES = 1024
 
@@ -55,6 +56,7 @@ def compare_policies(
 ) -> None:
     _check(outputs, cores, address)
     domain = open_domain(folder)
+    _spare([*domain.dialogues, *map(Path, {*plan.callers} - CALLERS.keys())], outputs)
     comparison = Comparison(domain, plan)
     with ExitStack() as stack:
         files = (outputs.export, outputs.report)
@@ -103,6 +105,14 @@ def _check(outputs: Outputs, cores: int | None, address: str | None) -> None:
     paths = [path.resolve() for path in outputs[1:] if path]
     if len(set(paths)) < len(paths):
         raise InputError("--export, --report and --plots each need a path of their own")
+
+
+def _spare(inputs: Sequence[Path], outputs: Outputs) -> None:
+    """Logs of real calls cannot be made again."""
+    read = {path.resolve() for path in inputs}
+    for option, path in (("--export", outputs.export), ("--report", outputs.report)):
+        if path and path.resolve() in read:
+            raise InputError(f"{option} would replace the dialogues in {path}; name another file")
 
 
 def _print_table(scores: Sequence[Score]) -> None:

@@ -29,7 +29,9 @@ class Contender:
 
     @property
     def is_plain(self) -> bool:
-        return not isinstance(self.policy, str) or isinstance(self.tracker, type)
+        """It runs in Python, a call at a time, and so is given fewer calls at once."""
+        in_kernels = isinstance(self.policy, str) and self.policy != "corpus"
+        return not in_kernels or isinstance(self.tracker, type)
 
     def open(
         self, trained: Trained, layout: Layout, transcriber: Transcriber | None, seed: list[int]

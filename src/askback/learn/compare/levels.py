@@ -47,9 +47,6 @@ class Stopwatch:
         return time.thread_time() - self._cpu or time.perf_counter() - self._wall
 
 
-_warmed: set[tuple[str, str | None]] = set()
-
-
 class InActs:
     batch = BATCH
 
@@ -57,14 +54,6 @@ class InActs:
         self.simulator = Simulator(Snapshot.of(domain, seed), domain.reward)
         self._transcriber = Transcriber(domain, self.simulator.snapshot)
         self._trained, self._seed = replace(trained, decoders={}), unseen(seed)
-
-    def play(
-        self, who: Contender, conditions: Conditions, count: int, first: int, wanted: Wanted | None
-    ) -> Played:
-        if (who.name, who.tracker_name) not in _warmed:  # Loads the kernels before the clock runs.
-            self._play(who, conditions, 1, first, None)
-            _warmed.add((who.name, who.tracker_name))
-        return self._play(who, conditions, count, first, wanted)
 
     def watch(
         self,
@@ -87,7 +76,7 @@ class InActs:
         seconds = clock.seconds()
         return batch, seconds - aside if aside < seconds else seconds
 
-    def _play(
+    def play(
         self, who: Contender, conditions: Conditions, count: int, first: int, wanted: Wanted | None
     ) -> Played:
         counts, recorder = Counter(tracked=0), None

@@ -14,6 +14,8 @@ from askback.simulate.conditions import Conditions
 
 FAILURES_KEPT = 2  # For each contender and setting.
 
+_warmed: set[tuple[type, str, str | None]] = set()  # In this process.
+
 
 @dataclass
 class Share:
@@ -35,6 +37,7 @@ class Piece:
     keeps_failures: bool
 
     def __call__(self) -> list[Share]:
+        self._warm_up()
         shares = [Share() for _ in self.contenders]
         for first in self.calls[:: self.stage.batch]:
             count, baseline = min(self.stage.batch, self.calls.stop - first), None
@@ -50,6 +53,13 @@ class Piece:
                     if looking and not dialogue.success and len(share.failures) < FAILURES_KEPT:
                         share.failures.append(dialogue)
         return shares
+
+    def _warm_up(self) -> None:
+        """One call loads kernels and tables, which would count against the first row's speed."""
+        for who in self.contenders:
+            if (key := (type(self.stage), who.name, who.tracker_name)) not in _warmed:
+                self.stage.play(who, self.conditions, 1, self.calls.start, None)
+                _warmed.add(key)
 
 
 def _every(success: Flags) -> range:

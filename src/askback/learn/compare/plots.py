@@ -28,6 +28,7 @@ _STYLE: Any = {
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 _HABIT_COLOURS = ("#D55E00", "#E69F00", "#F0E442", "#56B4E9", "#E4E9ED", "#B4BFC8")
 _MARKERS = "osD^v"
+_APART = 0.01
 _FEW_TURNS = 20  # A bin with fewer is left empty.
 
 
@@ -39,15 +40,22 @@ def _drawing(file: io.BytesIO) -> Iterator[Figure]:
         figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
 
 
+def _percent(share: float, _: object) -> str:
+    return f"{100 * share:z.4g}%"
+
+
 def against_noise(series: Mapping[str, Sequence[Score]]) -> bytes:
     with _drawing(file := io.BytesIO()) as figure:
         success, turns, reward = figure.subplots(1, 3)
-        handles = []
+        handles, levels = [], {score.noise for scores in series.values() for score in scores}
+        # At a single level no line joins the marks, so they stand side by side.
+        apart = _APART if len(levels) == 1 else 0
         for n, unsorted in enumerate(series.values()):
             scores = sorted(unsorted, key=lambda score: score.noise)
             style: Any = {"color": _COLOURS[n % len(_COLOURS)], "capsize": 3, "markersize": 4}
             style |= {"marker": _MARKERS[n % len(_MARKERS)], "zorder": 2 + len(series) - n}
-            noise, shares = [s.noise for s in scores], np.array([s.success for s in scores])
+            noise = [s.noise + apart * (n - (len(series) - 1) / 2) for s in scores]
+            shares = np.array([s.success for s in scores])
             ends = np.abs(np.transpose([s.success_interval for s in scores]) - shares)
             handles.append(success.errorbar(noise, shares, ends, **style))
             turns.errorbar(
@@ -55,20 +63,25 @@ def against_noise(series: Mapping[str, Sequence[Score]]) -> bytes:
             )
             halves = [s.reward_ci95 for s in scores]
             reward.errorbar(noise, [s.reward for s in scores], halves, **style)
-        success.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
+        success.yaxis.set_major_formatter(_percent)
         for axes, title in ((success, "Success"), (turns, "Turns"), (reward, "Reward")):
             axes.set(title=title, xlabel="Share of turns misheard")
-            axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            axes.xaxis.set_major_formatter(_percent)
+            if apart:
+                axes.set_xticks([*levels])
+                axes.margins(x=0.2)
             axes.grid(axis="y", alpha=0.3)
         figure.legend(handles, list(series), loc="outside lower center", ncols=4)
     return file.getvalue()
 
 
-def learning_curves(curves: Mapping[str, NDArray[Any]]) -> bytes:
+def learning_curves(curves: Mapping[str, NDArray[Any]], series: Sequence[str]) -> bytes:
+    """`series` is the policy of each line against noise, whose colour it keeps."""
     with _drawing(file := io.BytesIO()) as figure:
         axes = figure.subplots()
-        for n, (name, curve) in enumerate(curves.items()):
-            axes.plot(curve[:, 0], curve[:, 1], color=_COLOURS[n % len(_COLOURS)], label=name)
+        for name, curve in curves.items():
+            colour = _COLOURS[series.index(name) % len(_COLOURS)]
+            axes.plot(curve[:, 0], curve[:, 1], color=colour, label=name)
         axes.set(xlabel="Calls played in training", ylabel="Mean reward")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid(axis="y", alpha=0.3)

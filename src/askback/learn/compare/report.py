@@ -68,9 +68,12 @@ def draw(trained: Trained, scores: Sequence[Score], habits: Habits) -> Iterator[
         plots.asking_back(habits),
     )
     parts = {s.policy: trained.parts(s.policy) for s in scores if s.policy in POLICIES}
+    if "sarsa" in parts:
+        parts.pop("explore", None)  # It has the same table, and its curve would hide that one.
     if curves := {name: part["curve"] for name, part in parts.items() if "curve" in part}:
         caption = "Training explores, and mixes callers and lines, so its rewards differ."
-        yield Picture("learning", "Learning", caption, plots.learning_curves(curves))
+        lines = [policy for policy, _ in dict.fromkeys((s.policy, s.tracker) for s in scores)]
+        yield Picture("learning", "Learning", caption, plots.learning_curves(curves, lines))
 
 
 def write_report(name: str, scores: Sequence[Score], pictures: Iterable[Picture]) -> str:

@@ -77,7 +77,7 @@ def table_of(scores: Sequence[Score]) -> list[dict[str, str]]:
 def _cells(s: Score, first: Score, callers: bool, rivals: bool) -> Iterator[tuple[str, str]]:
     if callers:
         yield "callers", s.callers
-    yield from (("noise", f"{s.noise:.2f}"), ("policy", s.policy), ("tracker", s.tracker))
+    yield from (("noise", _in_full(s.noise)), ("policy", s.policy), ("tracker", s.tracker))
     yield from (("success", f"{s.success:.1%}"), ("turns", f"{s.turns:.2f}"))
     yield "reward", f"{s.reward:.2f} ± {s.reward_ci95:.2f}"
     if rivals:
@@ -88,6 +88,11 @@ def _cells(s: Score, first: Score, callers: bool, rivals: bool) -> Iterator[tupl
         yield "tracking", f"{s.tracking_accuracy:.1%}"
     yield from ((name, f"{mean:.2f}") for name, mean in s.per_call.items())
     yield "turns/s", f"{s.turns_per_second:,.0f}"
+
+
+def _in_full(noise: float) -> str:
+    """To two places, unless that would name another level."""
+    return f"{noise:z.2f}" if round(noise, 2) == noise else f"{noise:g}"
 
 
 WORD_COLUMNS = ("callers", "policy", "tracker")  # The others hold numbers.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from askback.errors import AskbackError
 
-NAMES = ("speed", "zero-shot", "understanding", "dstc2", "policy", "grounding", "scenes")
+NAMES = ("speed", "zero-shot", "understanding", "dstc2", "policy", "grounding", "scenes", "speech")
 
 
 def main() -> None:

@@ -21,5 +21,9 @@ class LanguageError(AskbackError):
     """A language is missing or breaks its contract."""
 
 
+class SpeechError(AskbackError):
+    """Audio cannot be read or played, or a recogniser or voice is not there."""
+
+
 class TrainingError(AskbackError):
     """What training wrote is missing, damaged or out of date."""

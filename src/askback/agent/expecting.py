@@ -1,0 +1,71 @@
+"""What the caller is likely to say next, for a recogniser to lean on (Young eq. 5)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from heapq import nlargest
+from itertools import chain, islice
+
+from askback.acts import DONTCARE, TASK, Acts, Kind
+from askback.agent.state import State
+from askback.domain.catalog import Catalog
+from askback.domain.domain import Domain
+from askback.domain.model import Slot, SlotType
+from askback.language.language import load_language
+from askback.understand.sentences import Mood, situation
+
+MAX_NAMES = 500
+_PLAUSIBLE = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    language: str
+    question: str  # The agent's last words,
+    acts: Acts  # and what they meant.
+    mood: Mood
+    asked: Slot | None  # The one slot under discussion, if there is one.
+    names: tuple[str, ...]  # Up to MAX_NAMES values as they are spoken, likeliest first.
+    phrases: tuple[str, ...]  # Short answers that the question invites.
+    catalogs: tuple[Catalog, ...]  # Every value that may be named, those asked for first.
+
+
+def expect(domain: Domain, state: State) -> Expectation:
+    language, belief = state.language, state.belief
+    mood, focus = situation(state.acts, list(domain.slots))
+    asked = domain.slots[focus] if focus else None
+    task = domain.tasks.get(belief.task or "") or next(iter(domain.tasks.values()))
+    slots = [domain.slots[name] for name in dict.fromkeys((*task.slots, *domain.slots))]
+    # A search asks for properties, so the names of its many rows come last.
+    slots.sort(key=lambda slot: (slot is not asked, slot.type is SlotType.NAME))
+    catalogs = tuple(dict.fromkeys(domain.catalog(slot.name) for slot in slots if slot.catalog))
+    listed = chain.from_iterable(_commonest(catalog, language) for catalog in catalogs)
+    names = dict.fromkeys(islice(chain(_believed(domain, state), listed), 2 * MAX_NAMES))
+    invited = load_language(language).data("listening")["invited"]
+    topic = asked.type.value if asked and mood is Mood.REQUEST else mood.name.lower()
+    words = (w for t in domain.tasks.values() for w in t.words.get(language, ())[:1])
+    phrases = (*invited.get(topic, ()), *(words if mood is not Mood.REQUEST else ()))
+    first_names = tuple(islice(names, MAX_NAMES))
+    return Expectation(
+        language, state.text, state.acts, mood, asked, first_names, phrases, catalogs
+    )
+
+
+def _believed(domain: Domain, state: State) -> Iterator[str]:
+    """The values just spoken of, then those in the belief, with their runners-up."""
+    spoken = (item for act in state.acts if act.kind is not Kind.INFORM for item in act.items)
+    held = sorted(
+        ((p, name, value) for name, slot in state.belief.slots.items() for value, p in slot.values),
+        reverse=True,
+    )
+    for name, value in chain(spoken, ((name, value) for p, name, value in held if p > _PLAUSIBLE)):
+        slot = domain.slots.get(name)
+        if slot and slot.catalog and name != TASK and value and value != DONTCARE:
+            if entry := domain.catalog(name).find(value):
+                yield entry.say(state.language)
+
+
+@lru_cache(64)
+def _commonest(catalog: Catalog, language: str) -> tuple[str, ...]:
+    entries = nlargest(MAX_NAMES, catalog.entries, key=lambda entry: entry.weight)
+    return tuple(entry.say(language) for entry in entries)

@@ -1,0 +1,1 @@
+"""Audio in and out. What needs the `speech` extra is imported only when it is used."""

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-import platformdirs
-
+from askback.cache import cache_root
 from askback.domain.catalog import ANY_LANGUAGE
 from askback.domain.domain import Domain
 from askback.domain.examples import build_examples
@@ -28,8 +27,7 @@ OUTPUT_NAME = ".askback"
 def load_domain(folder: Path | None, progress: Callable[[str], None] | None = None) -> Domain:
     """The agent in a folder or, with None, the embedded one."""
     if folder is None:
-        cache = os.environ.get("ASKBACK_CACHE") or platformdirs.user_cache_path("askback")
-        folder, output = EMBEDDED, Path(cache) / "embedded"
+        folder, output = EMBEDDED, cache_root() / "embedded"
     else:
         output = folder / OUTPUT_NAME
     document, spec = _read(folder)

@@ -1,0 +1,1 @@
+"""The default recogniser: Whisper on CTranslate2, guided by the dialogue state."""

@@ -69,7 +69,7 @@ def normalise(
         raise InputError("a turn is text, a list of hypotheses, a network, or scored acts")
     if len(entries) > MAX_HYPOTHESES:
         raise InputError(f"a turn has at most {MAX_HYPOTHESES} hypotheses, not {len(entries)}")
-    parsed = [_entry(entry) for entry in entries]
+    parsed = [as_entry(entry) for entry in entries]
     hypotheses = [entry for entry in parsed if isinstance(entry, Hypothesis)]
     readings = [entry for entry in parsed if isinstance(entry, Reading)]
     if hypotheses and readings:
@@ -85,7 +85,7 @@ def normalise(
     return hypotheses, _weighed(readings, line, doubt), line
 
 
-def _entry(entry: object) -> Hypothesis | Reading:
+def as_entry(entry: object) -> Hypothesis | Reading:
     if isinstance(entry, dict) and len(keys := entry.keys() - {"confidence"}) == 1:
         confidence = _confidence(entry.get("confidence"))
         if keys == {"text"}:

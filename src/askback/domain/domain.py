@@ -11,7 +11,17 @@ from pathlib import Path
 from askback.acts import DONTCARE, TASK, Window
 from askback.domain.catalog import Catalog, Entry, merge_entries
 from askback.domain.labelled import Understanding
-from askback.domain.model import UNLISTED, Example, Need, Reward, Slot, SlotType, Task, TaskKind
+from askback.domain.model import (
+    UNLISTED,
+    Example,
+    Need,
+    Reward,
+    Slot,
+    SlotType,
+    Speech,
+    Task,
+    TaskKind,
+)
 from askback.domain.source import Source
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
@@ -34,6 +44,7 @@ class Domain:
     policy: str = "learned"
     dialogues: tuple[Path, ...] = ()  # Files of whole dialogues, which policies learn from.
     reward: Reward = field(default_factory=Reward)
+    speech: Speech = field(default_factory=Speech)
     fingerprint: str = ""  # Changes just when training would: not with rows, aliases or prompts.
     warnings: tuple[str, ...] = ()
     # By catalog: spoken names and aliases, which apply while the data or `listed` has the value.

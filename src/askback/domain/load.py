@@ -10,7 +10,8 @@ from askback.cache import cache_root
 from askback.domain.catalog import ANY_LANGUAGE
 from askback.domain.domain import Domain
 from askback.domain.examples import build_examples
-from askback.domain.model import POLICIES, Reward
+from askback.domain.model import POLICIES, RECOGNISERS, Reward, Speech
+from askback.domain.plugins import is_reference
 from askback.domain.schema import FILE_NAME, FORMAT, AgentSpec
 from askback.domain.slots import check_values, given_names, listed_values
 from askback.domain.tasks import TaskBuilder
@@ -47,6 +48,7 @@ def load_domain(folder: Path | None, progress: Callable[[str], None] | None = No
         policy=spec.policy,
         dialogues=tuple(_dialogue_files(document, spec, folder)),
         reward=Reward(**spec.reward.model_dump()) if spec.reward else Reward(),
+        speech=_speech(document, spec),
         names=given_names(spec.slots, builder.slots),
         where=document.where,
     )
@@ -98,6 +100,8 @@ def _by_language(spec: AgentSpec) -> Iterator[tuple[Location, Mapping[str, objec
     yield ("examples",), spec.examples
     yield ("understanding", "data"), spec.understanding.data
     yield ("understanding", "adapt"), spec.understanding.adapt
+    yield ("speech", "model"), spec.speech.model
+    yield ("speech", "voice"), spec.speech.voice
     yield from ((("prompts", key), texts) for key, texts in spec.prompts.items())
     for name, task in spec.tasks.items():
         yield ("tasks", name, "words"), task.words
@@ -118,11 +122,23 @@ def _dialogue_files(document: Document, spec: AgentSpec, folder: Path) -> Iterat
 
 
 def _prompts(spec: AgentSpec, language: str) -> dict[str, str]:
-    return {
-        key: text
-        for key, texts in spec.prompts.items()
-        if (text := texts.get(language) or texts.get(ANY_LANGUAGE))
-    }
+    return {key: text for key, texts in spec.prompts.items() if (text := _local(texts, language))}
+
+
+def _speech(document: Document, spec: AgentSpec) -> Speech:
+    name = spec.speech.recogniser
+    if name not in RECOGNISERS and not is_reference(name):
+        message = f"no recogniser is called {name!r}; {suggest(name, RECOGNISERS)}"
+        raise document.error(message, "speech", "recogniser")
+    models, voices = (
+        {code: text for code in spec.language if (text := _local(texts, code))}
+        for texts in (spec.speech.model, spec.speech.voice)
+    )
+    return Speech(name, models, voices)
+
+
+def _local(texts: Mapping[str, str], language: str) -> str | None:
+    return texts.get(language) or texts.get(ANY_LANGUAGE)
 
 
 def _fingerprint(domain: Domain) -> str:

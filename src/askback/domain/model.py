@@ -15,6 +15,7 @@ Words: TypeAlias = Mapping[str, tuple[str, ...]]  # By language code. Replies us
 USUAL_POLICIES = ("learned", "rules", "form")
 TABLE_POLICIES = ("sarsa", "q-lambda", "dp", "explore")
 POLICIES = (*USUAL_POLICIES, *TABLE_POLICIES, "corpus")
+RECOGNISERS = ("whisper", "sphinx")
 
 
 class SlotType(StrEnum):
@@ -97,3 +98,10 @@ class Reward:
     success: float = 20.0
     turn: float = -1.0
     max_turns: int = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    recogniser: str = RECOGNISERS[0]  # Or `module:Class`.
+    models: Mapping[str, str] = field(default_factory=dict)  # By language, where one is named.
+    voices: Mapping[str, str] = field(default_factory=dict)

@@ -10,19 +10,21 @@ from typing import Any
 from askback.domain.text import suggest
 from askback.errors import InputError
 
+_CONTRACTS = {"recognise": ("samples, expected", "speech")}
+
 
 def is_reference(name: str) -> bool:
     return ":" in name
 
 
-def find_class(reference: str, method: str) -> type:
-    """The module is an installed one, one in the current folder, or a path that ends in `.py`."""
+def find_class(reference: str, method: str, beside: Path = Path()) -> type:
+    """The module is an installed one, one in `beside`, or a path from there that ends in `.py`."""
     name, _, wanted = (part.strip() for part in reference.rpartition(":"))
-    folder = Path.cwd()
+    folder = beside.resolve()
     if name.endswith(".py"):
-        if not Path(name).is_file():
+        if not (path := beside / name).is_file():
             raise InputError(f"there is no file {name!r}, for {reference}")
-        folder, name = Path(name).resolve().parent, Path(name).stem
+        folder, name = path.resolve().parent, path.stem
     if not name or name.startswith(".") or not wanted.isidentifier():
         raise InputError(f"write a class as module:Class, not {reference!r}")
     if str(folder) not in sys.path:
@@ -41,7 +43,8 @@ def find_class(reference: str, method: str) -> type:
 def require_method(owner: object, method: str) -> None:
     if not callable(getattr(owner, method, None)):
         name = getattr(owner, "__name__", type(owner).__name__)
-        raise InputError(f"{name} needs a method {method}(self, turn); see docs/research.md")
+        arguments, page = _CONTRACTS.get(method, ("turn", "research"))
+        raise InputError(f"{name} needs a method {method}(self, {arguments}); see docs/{page}.md")
 
 
 def run_theirs(doing: str, function: Callable[..., Any], *arguments: object) -> Any:

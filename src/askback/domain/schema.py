@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from askback.domain.catalog import ANY_LANGUAGE
-from askback.domain.model import Reward, Role, SlotType
+from askback.domain.model import Reward, Role, SlotType, Speech
 from askback.domain.yamlfile import Section
 from askback.language.language import DEFAULT_LANGUAGE
 
@@ -100,6 +100,12 @@ class UnderstandingSpec(Section):
     entities: dict[Text, Text] = Field(default_factory=dict)
 
 
+class SpeechSpec(Section):
+    recogniser: Text = Speech().recogniser
+    model: LocalText = Field(default_factory=dict)
+    voice: LocalText = Field(default_factory=dict)
+
+
 class RewardSpec(Section):
     success: float = Field(default=Reward().success, gt=0)
     turn: float = Field(default=Reward().turn, le=0)
@@ -125,3 +131,4 @@ class AgentSpec(Section):
     policy: Text = "learned"
     dialogues: Texts = Field(default_factory=list)
     reward: RewardSpec | None = None
+    speech: SpeechSpec = Field(default_factory=SpeechSpec)

@@ -1,0 +1,21 @@
+"""The baseline: Whisper as faster-whisper offers it, knowing nothing of the dialogue."""
+
+from faster_whisper import WhisperModel
+
+from askback.acts import Hypothesis
+from askback.agent.expecting import Expectation
+from askback.speech.interface import Samples
+from askback.speech.whisper.fetching import converted_model
+
+
+class PlainWhisper:
+    """Default settings but for the language, no prompt, and one transcript with no score."""
+
+    def __init__(self, model: str = "base", threads: int = 0) -> None:
+        folder = str(converted_model(model))
+        self._model = WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=threads)
+
+    def recognise(self, samples: Samples, expected: Expectation) -> list[Hypothesis]:
+        segments, _ = self._model.transcribe(samples, language=expected.language)
+        text = "".join(segment.text for segment in segments).strip()
+        return [Hypothesis(text)] if text else []

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from askback.api import Agent
     from askback.domain.effect import Done, Effect, Rejected, Unknown
     from askback.errors import AskbackError
+    from askback.speech.spoken import SpokenAgent
 
 __all__ = [
     "Agent",
@@ -21,12 +22,13 @@ __all__ = [
     "Reading",
     "Rejected",
     "Reply",
+    "SpokenAgent",
     "State",
     "Unknown",
 ]
 
 # Imported on first use, so that `askback --help` does not wait for the compiler.
-_HOMES = ("errors", "acts", "domain.effect", "agent.reply", "agent.state", "api")
+_HOMES = ("errors", "acts", "domain.effect", "agent.reply", "agent.state", "api", "speech.spoken")
 
 
 def __getattr__(name: str) -> Any:

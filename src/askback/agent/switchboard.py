@@ -15,6 +15,7 @@ from askback.agent.state import State
 from askback.domain.effect import Effect, Outcome
 from askback.errors import InputError
 
+DEFAULT_CONVERSATION = "default"
 MAX_CONVERSATIONS = 20_000  # Past this, the one idle longest is forgotten.
 MAX_REMEMBERED = 100  # Replies kept in a conversation for a repeated request_id.
 
@@ -45,12 +46,28 @@ def take_turn(
     **options: Any,
 ) -> tuple[State, Reply]:
     """Respond and, if that commits a form, run it and tell the outcome in the same reply."""
-    state, reply = agent.respond(state, heard, now=now, **options)
+    return settle(agent, *agent.respond(state, heard, now=now, **options), now, run)
+
+
+def settle(
+    agent: TrainedAgent,
+    state: State,
+    reply: Reply,
+    now: datetime | str | None,
+    run: Callable[[Effect], Outcome] | None = None,
+) -> tuple[State, Reply]:
+    """Run the reply's effect, if it has one, and tell the outcome in its place."""
     if reply.effect is None:
         return state, reply
     state, outcome = agent.resolve(state, (run or agent.run)(reply.effect), now=now)
     commit = tuple(act for act in reply.acts if act.kind is Kind.COMMIT)
     return state, replace(outcome, acts=(*commit, *outcome.acts), readings=reply.readings)
+
+
+def answer_of(
+    state: State, reply: Reply, explain: bool, name: object = DEFAULT_CONVERSATION
+) -> dict[str, Any]:
+    return {"conversation": name} | reply.to_dict() | ({"why": why(state)} if explain else {})
 
 
 class Switchboard:
@@ -67,14 +84,13 @@ class Switchboard:
     def answer(self, line: object) -> dict[str, Any]:
         """A request that raises leaves its conversation as it was."""
         request = _checked(line)
-        name, request_id = request.get("conversation", "default"), request.get("request_id")
+        name = request.get("conversation", DEFAULT_CONVERSATION)
+        request_id = request.get("request_id")
         conversation = self._conversations.get(name) or _Conversation()
         if request_id in conversation.replies:
             return conversation.replies[request_id]
         conversation.state, reply = self._turn(conversation.state, request)
-        answer = {"conversation": name} | reply.to_dict()
-        if self._explain:
-            answer["why"] = why(conversation.state)
+        answer = answer_of(conversation.state, reply, self._explain, name)
         if request_id is not None:
             conversation.replies[request_id] = answer
             if len(conversation.replies) > MAX_REMEMBERED:

@@ -31,7 +31,7 @@ def chat_in_words(
             note(f"askback: {error}")
             continue
         if explain:
-            print(*_explanation(state, reply), sep="\n")
+            print(*explanation(state, reply), sep="\n")
         print(reply.text, flush=True)
         if reply.ended:
             return
@@ -76,7 +76,7 @@ def _typed_lines() -> Iterator[str]:
                 raise InputError(f"the input is not {error.encoding} text") from None
 
 
-def _explanation(state: State, reply: Reply) -> Iterator[str]:
+def explanation(state: State, reply: Reply) -> Iterator[str]:
     for reading in reply.readings[:3]:
         if reading.confidence >= 0.005:
             yield f"  heard   {reading.confidence:4.0%}  {format_acts(reading.acts)}"

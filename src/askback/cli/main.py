@@ -4,9 +4,10 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from askback.errors import AskbackError, InputError
 
@@ -27,6 +28,19 @@ Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the sa
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, for programs.")]
 _POLICIES = "learned, rules, form, sarsa, q-lambda, dp, explore, corpus or module:Class."
 Policy = Annotated[str | None, typer.Option(metavar="NAME", help=_POLICIES)]
+Now = Annotated[
+    str | None, typer.Option(metavar="2027-03-10T09:00", help="Local time where the data is.")
+]
+Explain = Annotated[
+    bool, typer.Option("--explain", help="Show the belief, and why the agent asked.")
+]
+Recogniser = Annotated[
+    str | None, typer.Option(metavar="NAME", help="whisper, sphinx or module:Class.")
+]
+Model = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The recogniser's: a size such as tiny, or a folder."),
+]
 
 
 @app.command()
@@ -61,15 +75,11 @@ def train(folder: Folder = None, seed: Seed = 0) -> None:
 def chat(
     folder: Folder = None,
     language: Language = None,
-    now: Annotated[
-        str | None, typer.Option(metavar="2027-03-10T09:00", help="Local time where the data is.")
-    ] = None,
+    now: Now = None,
     json: Annotated[
         bool, typer.Option("--json", help="Read and write a JSON object a line.")
     ] = False,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Show the belief, and why the agent asked.")
-    ] = False,
+    explain: Explain = False,
     policy: Policy = None,
 ) -> None:
     """Talk to an agent by typing."""
@@ -78,6 +88,60 @@ def chat(
 
     agent = open_agent(folder, policy, now)
     (chat_in_json if json else chat_in_words)(agent, language, now, explain)
+
+
+class _TalkCommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Let one --audio take all the files that follow it, as a shell's `*.wav` gives them."""
+        spread: list[str] = []
+        for word in args:
+            follows = spread[-2:-1] == ["--audio"] or "".join(spread[-1:]).startswith("--audio=")
+            is_file = follows and not word.startswith("-") and not os.path.isdir(word)  # noqa: PTH112
+            spread += ["--audio", word] if is_file else [word]
+        return super().parse_args(ctx, spread)
+
+
+@app.command(cls=_TalkCommand)
+def talk(
+    folder: Folder = None,
+    audio: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE...", help="One file a turn, in place of the microphone."),
+    ] = None,
+    language: Language = None,
+    now: Now = None,
+    json: Json = False,
+    explain: Explain = False,
+    policy: Policy = None,
+    recogniser: Recogniser = None,
+    model: Model = None,
+    voice: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A Piper voice or .onnx file, espeak or espeak:VOICE."),
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the replies there, as WAV files.")
+    ] = None,
+    microphone: Annotated[
+        str | None,
+        typer.Option("--input", metavar="DEVICE", help="The microphone: name or number."),
+    ] = None,
+    speaker: Annotated[
+        str | None, typer.Option("--output", metavar="DEVICE", help="The speaker: name or number.")
+    ] = None,
+    interrupt: Annotated[bool, typer.Option(help="Stop speaking when the caller speaks.")] = True,
+) -> None:
+    """Talk to an agent by voice, or through audio files. Exits 2 if a file cannot be read."""
+    from askback.cli.talking import Parts, Session, talk_from_files, talk_live
+
+    parts = Parts(folder, policy, recogniser, model, voice)
+    session = Session(language, now, json, explain, save)
+    if not audio:
+        talk_live(parts, session, microphone, speaker, interrupt)
+    elif microphone or speaker:
+        raise InputError("--audio uses no sound device, so it takes no --input or --output")
+    elif not talk_from_files(parts, session, audio):
+        raise typer.Exit(2)
 
 
 @app.command()
@@ -116,7 +180,7 @@ def evaluate(
         str, typer.Option(metavar="NAMES", help="Kinds of caller, or files of dialogues to fit.")
     ] = "reference",
     level: Annotated[
-        str, typer.Option(metavar="NAME", help="What callers speak in: acts or words.")
+        str, typer.Option(metavar="NAME", help="What callers speak in: acts, words or audio.")
     ] = "acts",
     dialogues: Annotated[
         int | None,

@@ -39,11 +39,19 @@ def train_and_save(folder: Path | None, seed: int) -> None:
 
 
 def open_agent(folder: Path | None, policy: str | None = None, now: str | None = None) -> "Agent":
+    return trained_agent(open_domain_at(folder, now), policy)
+
+
+def open_domain_at(folder: Path | None, now: str | None) -> Domain:
     from askback.agent.inputs import local_time
-    from askback.api import Agent
 
     local_time(now, None)  # A mistyped clock should not wait for training.
-    domain = open_domain(folder, warn=now is None)  # Warnings go by the real clock.
+    return open_domain(folder, warn=now is None)  # Warnings go by the real clock.
+
+
+def trained_agent(domain: Domain, policy: str | None) -> "Agent":
+    from askback.api import Agent
+
     return Agent(domain, open_training(domain, policy), policy)
 
 

@@ -57,9 +57,11 @@ class Voices:
     `name` replaces the domain file's choice, and is a path from the current folder.
     """
 
-    def __init__(self, agent: TrainedAgent | Domain, name: str | Voice | None = None) -> None:
+    def __init__(
+        self, agent: TrainedAgent | Domain, name: str | Voice | None = None, threads: int = 0
+    ) -> None:
         require_extra()
-        self._domain, self._name = _domain_of(agent), name
+        self._domain, self._name, self._threads = _domain_of(agent), name, threads
         self._opened = _Opened(self._open)
 
     def of(self, language: str) -> Voice:
@@ -73,9 +75,9 @@ class Voices:
             return self._name
         from askback.speech.voices import open_voice
 
-        if self._name:
-            return open_voice(language, self._name)
-        return open_voice(language, self._domain.speech.voices.get(language), self._domain.folder)
+        name = self._name or self._domain.speech.voices.get(language)
+        beside = Path() if self._name else self._domain.folder
+        return open_voice(language, name, beside, self._threads)
 
 
 def open_recogniser(
@@ -89,6 +91,8 @@ def open_recogniser(
     Paths in the file start at the agent's folder, and those given here at the current one. Where
     languages have different models, each is loaded when it is first needed.
     """
+    if isinstance(name, Recognisers):
+        return name
     domain = _domain_of(agent)
     chosen = domain.speech
     # The file's models are those of the file's recogniser.

@@ -1,0 +1,1 @@
+"""A call in real time: the sound device, turn-taking and interruption."""

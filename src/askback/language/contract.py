@@ -9,6 +9,7 @@ from typing import Any
 from askback.acts import DAY, Window
 from askback.errors import LanguageError
 from askback.language import gaps
+from askback.language.aloud import Aloud
 from askback.language.language import DEFAULT_LANGUAGE, Language, load_language
 from askback.language.names import Lexicon
 from askback.language.quantities import QuantityReader
@@ -36,6 +37,7 @@ def check_language(language: Language, turns: Mapping[str, Any] | None = None) -
         gaps.find_gaps(language, model, turns),
         _misread_names(language),
         _misread_quantities(language),
+        _misspoken(language),
     )
     for stage in stages:  # Each relies on those before it.
         if faults := list(dict.fromkeys(stage)):
@@ -69,6 +71,27 @@ def _misread_quantities(language: Language) -> Iterator[str]:
                 f"calendar.toml: {said!r} is said for the {kind} {meant} but is read as "
                 f"{' and '.join(read) or 'nothing'}; make [say] and the words agree"
             )
+            return
+
+
+def _misspoken(language: Language) -> Iterator[str]:
+    if "rules" not in language.optional_data("aloud"):
+        return
+    say, day = Sayer(language), _NOW.date()
+    written = [
+        *(say.time(minute) for minute in range(0, DAY, 7)),
+        *(say.bare_date(day + timedelta(days)) for days in range(0, 366, 5)),
+        *(say.number(7**power) for power in range(12)),
+        *(say.price(21.5, code) for code in language.data("calendar")["say"]["currencies"]),
+    ]
+    aloud = Aloud(language)
+    for text in written:
+        try:
+            if any(map(str.isdecimal, spoken := aloud.words(text))):
+                yield f"aloud.toml: {text!r} is spoken as {spoken!r}, which has digits"
+                return
+        except LookupError as error:
+            yield f"aloud.toml: cannot say {text!r}: {error} is missing"
             return
 
 

@@ -21,6 +21,10 @@ class Language:
         """The contents of `name.toml` in the language's folder. Do not change them."""
         return _read(self.folder, name)
 
+    def optional_data(self, name: str) -> dict[str, Any]:
+        """The same, or nothing if the language has no such file."""
+        return self.data(name) if (self.folder / f"{name}.toml").is_file() else {}
+
 
 def language_codes() -> tuple[str, ...]:
     return tuple(_installed(*askback.language.__path__))

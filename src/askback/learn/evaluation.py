@@ -10,6 +10,7 @@ from askback.agent.trained import Trained
 from askback.domain.dialogues import Dialogue
 from askback.domain.domain import Domain
 from askback.errors import InputError
+from askback.learn.compare.audio import InAudio, check_audio
 from askback.learn.compare.cluster import on_cluster
 from askback.learn.compare.contenders import line_up
 from askback.learn.compare.cores import on_cores
@@ -31,11 +32,13 @@ class Level(NamedTuple):
     batch: int
     dialogues: int  # Unless the user says.
     live: bool  # It runs the whole agent, which needs its folder.
+    check: Callable[[Sequence[str]], None] | None = None  # That it can run with these callers.
 
 
 LEVELS = {
     "acts": Level(InActs, InActs.batch, 10_000, live=False),
     "words": Level(InWords, InWords.batch, 200, live=True),
+    "audio": Level(InAudio, InAudio.batch, 10, live=True, check=check_audio),
 }
 
 
@@ -72,7 +75,9 @@ class Comparison:
         if self.level.live and any(isinstance(who.tracker, type) for who in self.contenders):
             raise InputError("a tracker in plain Python runs only at --level acts")
         if plan.language is not None and not self.level.live:
-            raise InputError("--language goes with --level words or --understanding")
+            raise InputError("--language goes with --level words or audio, or --understanding")
+        if self.level.check:
+            self.level.check(plan.callers)
         self._settings = {
             (callers, noise): conditions_for(callers, noise, domain)
             for callers, noise in product(plan.callers, plan.noises)

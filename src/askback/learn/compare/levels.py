@@ -1,5 +1,6 @@
 """The levels at which callers speak to the agent. Each plays some calls of one seed."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -36,15 +37,20 @@ def unseen(seed: int) -> int:
     return seed + MAX_SEED + 1
 
 
+def decibels(noise: float) -> float | None:
+    """The signal-to-noise ratio in audio, where `noise` is an amplitude against the speech's."""
+    return -20 * math.log10(max(noise, 1e-12)) if noise else None
+
+
 class Stopwatch:
     """The time of one core, however many others are at work."""
 
-    def __init__(self) -> None:
-        self._cpu, self._wall = time.thread_time(), time.perf_counter()
+    def __init__(self, clock: Callable[[], float] = time.thread_time) -> None:
+        self._clock, self._cpu, self._wall = clock, clock(), time.perf_counter()
 
     def seconds(self) -> float:
         # Some systems count a thread's time in steps longer than a small batch takes.
-        return time.thread_time() - self._cpu or time.perf_counter() - self._wall
+        return self._clock() - self._cpu or time.perf_counter() - self._wall
 
 
 class InActs:

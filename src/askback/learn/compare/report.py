@@ -13,6 +13,7 @@ from askback.domain.model import POLICIES
 from askback.learn.compare import plots
 from askback.learn.compare.habits import Habits
 from askback.learn.compare.scores import WORD_COLUMNS, Score, table_of
+from askback.simulate.worded import as_in_acts
 
 MAX_FAILURES = 40
 
@@ -113,7 +114,9 @@ def _failures(scores: Sequence[Score]) -> Iterator[str]:
         about = f"{_name(score, scores)}, {score.callers} callers, noise {score.noise:g}"
         yield "<details>" if n else "<details open>"
         yield _tag("summary", f"{about}. The caller wanted {_goal(dialogue)}")
-        yield _table(("Agent", "Caller", "Heard"), map(_turn, dialogue.turns), ("", "", ""))
+        yield _table(
+            ("Agent", "Caller", "Heard"), map(_turn, as_in_acts(dialogue).turns), ("", "", "")
+        )
         yield "</details>"
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from askback.domain.dialogues import Dialogue
 from askback.domain.model import Reward
+from askback.learn.compare.levels import decibels
 from askback.learn.compare.tally import Tally, share_interval
 
 
@@ -33,10 +34,12 @@ class Score:
     reward_by_seed: tuple[float, ...]
     per_call: Mapping[str, float]  # Whatever else the level counts.
     failures: tuple[Dialogue, ...] = ()
+    misheard: float | None = None  # The measured share of turns, in audio.
 
     def to_dict(self) -> dict[str, Any]:
-        own = {k: v for k, v in vars(self).items() if k not in ("per_call", "failures")}
-        return own | dict(self.per_call)
+        own = {k: v for k, v in vars(self).items() if k not in ("per_call", "failures", "misheard")}
+        line = {"snr_db": decibels(self.noise), "misheard": self.misheard}
+        return own | dict(self.per_call) | ({} if self.misheard is None else line)
 
 
 def score_of(
@@ -45,7 +48,7 @@ def score_of(
     tally, weights = sum(by_seed.values(), Tally()), (reward.success, reward.turn)
     success, turns, counts = tally.mean(1, 0)[0], tally.mean(0, 1), dict(tally.counts)
     mean, difference = tally.mean(*weights), tally.mean(*weights, paired=True)
-    tracked = counts.pop("tracked", None)
+    tracked, misheard = counts.pop("tracked", None), counts.pop("misheard", None)
     return Score(
         **label,
         dialogues=tally.calls,
@@ -63,6 +66,7 @@ def score_of(
         reward_by_seed=tuple(each.mean(*weights)[0] for each in by_seed.values()),
         per_call={name: count / tally.calls for name, count in counts.items()},
         failures=tuple(failures),
+        misheard=None if misheard is None else misheard / max(tally.turns, 1),
     )
 
 
@@ -77,7 +81,10 @@ def table_of(scores: Sequence[Score]) -> list[dict[str, str]]:
 def _cells(s: Score, first: Score, callers: bool, rivals: bool) -> Iterator[tuple[str, str]]:
     if callers:
         yield "callers", s.callers
-    yield from (("noise", _in_full(s.noise)), ("policy", s.policy), ("tracker", s.tracker))
+    yield "noise", _in_full(s.noise)
+    if s.misheard is not None:
+        yield "SNR", "clean" if (snr := decibels(s.noise)) is None else f"{snr:.1f} dB"
+    yield from (("policy", s.policy), ("tracker", s.tracker))
     yield from (("success", f"{s.success:.1%}"), ("turns", f"{s.turns:.2f}"))
     yield "reward", f"{s.reward:.2f} ± {s.reward_ci95:.2f}"
     if rivals:
@@ -86,8 +93,10 @@ def _cells(s: Score, first: Score, callers: bool, rivals: bool) -> Iterator[tupl
         yield "vs first", "" if is_first else difference
     if s.tracking_accuracy is not None:
         yield "tracking", f"{s.tracking_accuracy:.1%}"
+    if s.misheard is not None:
+        yield "misheard", f"{s.misheard:.1%}"
     yield from ((name, f"{mean:.2f}") for name, mean in s.per_call.items())
-    yield "turns/s", f"{s.turns_per_second:,.0f}"
+    yield "turns/s", f"{s.turns_per_second:,.{int(s.turns_per_second < 10)}f}"
 
 
 def _in_full(noise: float) -> str:

@@ -1,7 +1,7 @@
 """The level of words: callers speak sentences, with word errors, to the whole live agent."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from askback.learn.compare.contenders import Contender
 from askback.learn.compare.levels import Stopwatch, Wanted, unseen
 from askback.learn.compare.tally import Played
 from askback.simulate.conditions import Conditions
+from askback.simulate.worded import Ear, caller_turns, confirmations, corrections, run_in_words
 from askback.track.layout import Layout
 
 
@@ -64,24 +65,34 @@ class InWords:
     def play(
         self, who: Contender, conditions: Conditions, count: int, first: int, wanted: Wanted | None
     ) -> Played:
-        from askback.simulate.worded import caller_turns, confirmations, corrections, run_in_words
-
         policy = who.open(self._trained, Layout.of(self._domain), None, [self._seed, first, 1])
         agent = _Watched(self._domain, self._trained, Paired(policy, policy.tracker))
         agent.decoder(self._language)  # Loads it before the clock runs.
-        clock = Stopwatch()
-        dialogues = run_in_words(agent, self._language, conditions, count, self._seed, first)
+        ear = self._ear(conditions)
+        clock = self._stopwatch()
+        dialogues = run_in_words(
+            agent, self._language, conditions, count, self._seed, first, ear=ear
+        )
         seconds = clock.seconds()
         success = np.array([bool(dialogue.success) for dialogue in dialogues])
         turns = np.array([caller_turns(dialogue) for dialogue in dialogues], np.int32)
         held = iter(agent.held)
-        counts = Counter(
-            tracked=sum(_tracked(dialogue, held, self._domain) for dialogue in dialogues),
+        counts = self._count(dialogues)
+        counts["tracked"] = sum(_tracked(dialogue, held, self._domain) for dialogue in dialogues)
+        kept = {b: dialogues[b] for b in wanted(success)} if wanted else {}
+        return Played(success, turns, seconds, counts, kept)
+
+    def _ear(self, conditions: Conditions) -> Ear | None:
+        return None
+
+    def _stopwatch(self) -> Stopwatch:
+        return Stopwatch()
+
+    def _count(self, dialogues: Sequence[Dialogue]) -> Counter[str]:
+        return Counter(
             confirmations=sum(map(confirmations, dialogues)),
             corrections=sum(map(corrections, dialogues)),
         )
-        kept = {b: dialogues[b] for b in wanted(success)} if wanted else {}
-        return Played(success, turns, seconds, counts, kept)
 
     # A domain holds open files and the user's functions, so another process opens its own.
     def __getstate__(self) -> dict[str, Any]:

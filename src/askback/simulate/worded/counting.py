@@ -1,7 +1,10 @@
 """Torres's measures of one dialogue (§8)."""
 
-from askback.acts import DONTCARE, TASK, Acts, Kind
+from dataclasses import replace
+
+from askback.acts import DONTCARE, TASK, Act, Acts, Kind, Reading
 from askback.domain.dialogues import Dialogue, Exchange
+from askback.simulate.habits import measure_habits
 
 _CHECKS = {Kind.CONFIRM, Kind.SELECT, Kind.RECAP}
 
@@ -27,6 +30,28 @@ def corrections(dialogue: Dialogue) -> int:
         count += _rejects(turn) or any(value != DONTCARE for _, value in informed & given)
         given |= informed
     return count
+
+
+def misheard(dialogue: Dialogue) -> int:
+    """The caller's turns whose likeliest reading is not what they meant, or that had none."""
+    share, turns = measure_habits([as_in_acts(dialogue)], ()).get("wrong", (0.0, 0))
+    return round(share * turns)
+
+
+def as_in_acts(dialogue: Dialogue) -> Dialogue:
+    """For measuring its line: silence is a lost turn, and a wording's thanks are no error."""
+    return replace(dialogue, turns=tuple(map(_as_in_acts, dialogue.turns)))
+
+
+def _as_in_acts(turn: Exchange) -> Exchange:
+    if not turn.caller:
+        return turn
+    polite = {Act(Kind.THANK)} - set(turn.caller)
+    heard = tuple(
+        Reading(tuple(act for act in acts if act not in polite), confidence)
+        for acts, confidence in turn.heard
+    )
+    return replace(turn, heard=heard or (Reading((), 0.0),))
 
 
 def _rejects(turn: Exchange) -> bool:

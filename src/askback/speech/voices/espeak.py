@@ -40,7 +40,7 @@ class Espeak:
         except (EOFError, wave.Error):
             cause = done.stderr.decode(errors="replace").strip() or f"status {done.returncode}"
             raise SpeechError(f"espeak-ng made no sound: {cause:.200}") from None
-        return Clip(np.frombuffer(frames, np.int16).astype(np.float32) / 32768, rate)
+        return Clip((np.frombuffer(frames, np.int16) / 32768).astype(np.float32), rate)
 
     def _run(self, *options: str, text: str = " ") -> subprocess.CompletedProcess[bytes]:
         command, given = [self._program, *options], f"{text}\n".encode(errors="replace")

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from askback.errors import SpeechError
-from askback.language.language import Language
 from askback.speech.interface import Clip
 
 _REPOSITORY = "rhasspy/piper-voices"
@@ -39,10 +38,6 @@ class Piper:
         return Clip(
             np.concatenate([np.zeros(0, np.float32), *parts]), self._voice.config.sample_rate
         )
-
-
-def default_name(language: Language) -> str | None:
-    return {"en": "en_US-ljspeech-medium", "es": "es_ES-davefx-medium"}.get(language.code)
 
 
 def model_file(name: str, beside: Path = Path()) -> Path:
@@ -77,7 +72,8 @@ def _fetched(name: str, path: str) -> Path:
         print(f"Fetching the voice {name}. That happens once.", file=sys.stderr)
         return download(local=False)
     except Exception as error:  # The hub's errors have no common base.
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        cause = f"HTTP {status}" if status else str(error).partition("\n")[0] or repr(error)
         raise SpeechError(
             f"cannot fetch the voice {name} from {_REPOSITORY} ({cause:.80})"
         ) from None

@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
+from askback.language.aloud import Aloud
 from askback.language.language import Language
 from askback.speech.interface import Clip
 
@@ -23,11 +24,12 @@ _CLAUSE_END = re.compile(r"(?<=,)\s+")
 class Reader:
     def __init__(self, synthesiser: Synthesiser, language: Language, kept: int = _KEPT_BYTES):
         self._synthesiser, self._room = synthesiser, kept
+        self._aloud = Aloud(language)
         self._recent: OrderedDict[str, Clip] = OrderedDict()
         self._lock = threading.Lock()
 
     def speak(self, text: str) -> Iterator[Clip]:
-        for piece in pieces(_MARKUP.sub(" ", text)):
+        for piece in pieces(self._aloud.words(_MARKUP.sub(" ", text))):
             if len((clip := self._clip(piece)).samples):
                 yield clip
 

@@ -11,7 +11,7 @@ from askback.acts import Hypothesis
 from askback.agent.reply import Reply
 from askback.agent.state import State
 from askback.agent.switchboard import settle
-from askback.speech.interface import Clip
+from askback.speech.interface import RATE, Clip
 from askback.speech.live.device import Device, Frame, frames_in
 from askback.speech.live.drafting import Answer, Draft, Speech, answer_to, speech_of
 from askback.speech.live.echo import EchoGate
@@ -20,6 +20,7 @@ from askback.speech.spoken import SpokenAgent
 
 _WORD = 2  # Frames of speech below which a sound is not worth recognising,
 _INTERRUPTION = frames_in(0.25)  # and from which it stops the agent.
+_LAG = RATE // 4  # Sound is played, and speech noticed, some samples late.
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,7 @@ class _Call:
         is_playing = frame.position < self._end and not self._cut
         self._idle = 0 if is_playing else self._idle + 1
         if event is Event.START:
-            self._early = frame.position < self._values_end
+            self._early = frame.position < min(self._values_end + _LAG, self._end)
         if self._endpointer.is_open and is_playing and self._endpointer.voiced >= _INTERRUPTION:
             self._device.hush()
             self._cut = True
@@ -106,8 +107,8 @@ class _Call:
         elif event is Event.RESUME and self._draft:
             self._draft.drop()
             self._draft = None
-        elif event is Event.END and has_words:
-            return self._end_of_speech(frame)
+        elif event is Event.END and has_words and (turn := self._end_of_speech(frame)):
+            return turn
         if self._idle >= frames_in(self._manners.silence_after) and not self._endpointer.is_open:
             return self._take(answer_to(self._spoken, self._state, [], self._now), None)
         return None

@@ -64,7 +64,7 @@ def talk_from_files(parts: Parts, session: Session, files: Sequence[str]) -> boo
 def talk_live(
     parts: Parts, session: Session, microphone: str | None, speaker: str | None, interrupt: bool
 ) -> None:
-    require_extra("faster_whisper", "sounddevice")
+    require_extra("sounddevice")
     from askback.speech.live.call import Manners, converse
     from askback.speech.live.sound import SoundDevice
 

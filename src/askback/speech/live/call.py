@@ -72,7 +72,7 @@ class _Call:
         self._gate, self._endpointer = EchoGate(), Endpointer(manners.end_after)
         self._draft: Draft | None = None
         self._values_end = self._end = 0  # Of the reply: where its values end, and all of it.
-        self._deaf_until = 0
+        self._deaf_until = 1  # Nothing counts before the greeting starts.
         self._early = False  # The caller began before the reply's values had been played.
         self._cut = False  # The reply was stopped.
         self._idle = 0  # Frames since it ended.

@@ -14,7 +14,7 @@ _WINDOW = np.hanning(FRAME)
 _MAX_DELAY = frames_in(0.6)
 _SLACK = 3  # Frames by which the delay may be longer than it seems.
 _FADING = 0.6  # Of a room's ringing, from one frame to the next.
-_LEARNING, _REMEMBERED = frames_in(1.5), frames_in(6)
+_LEARNING, _REMEMBERED = frames_in(1), frames_in(6)
 _AUDIBLE = 1e-3  # As a frame's power: about 70 dB below full scale.
 _MARGIN = 5.0  # The caller must have this many times the power of the likely echo.
 

@@ -116,6 +116,21 @@ class NGram(NamedTuple):
             result.reshape(-1, self.size)[rows, symbols] += level.shares[events]
         return result
 
+    def seen(self, length: int) -> tuple[list[Longs], Longs]:
+        """The columns and symbols of the events that were counted, with contexts of this length."""
+        places, symbols = np.divmod(self.levels[length].events[:-1], self.size)
+        context: list[Longs] = []
+        for level in self.levels[length:0:-1]:
+            places, values = np.divmod(level.contexts[places] + _RADIX // 2, _RADIX)
+            context.insert(0, values - _RADIX // 2)
+        return context, symbols
+
+    def backoff(self, context: Sequence[ArrayLike]) -> Reals:
+        """What each context leaves to the one a column shorter: all, if the model lacks it."""
+        if len(context) >= len(self.levels):
+            return np.ones(np.shape(context[0]))
+        return self.levels[len(context)].backoffs[self._places(context)[-1]]
+
     def _places(self, context: Sequence[ArrayLike]) -> list[Longs]:
         places = [np.zeros((), np.int64)]
         for level, column in zip(self.levels[1 : len(context) + 1], context, strict=True):

@@ -19,7 +19,7 @@ from askback.language.tokens import tokenize
 _NOW = datetime(2027, 3, 10, 9, 0)  # The year ahead holds a leap day.
 _FILES = (
     *("__init__.py", "calendar.toml", "columns.toml", "names.toml"),
-    *("phrases.toml", "prompts.toml", "words.txt"),
+    *("listening.toml", "phrases.toml", "prompts.toml", "words.txt"),
 )
 _FEWEST_WORDS = 300  # With fewer, callers' ordinary words are taken for names.
 _MOST_SHOWN = 20

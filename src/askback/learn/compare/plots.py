@@ -45,6 +45,8 @@ def _percent(share: float, _: object) -> str:
 
 
 def against_noise(series: Mapping[str, Sequence[Score]]) -> bytes:
+    in_audio = any(score.level == "audio" for scores in series.values() for score in scores)
+    measure = "Noise against speech" if in_audio else "Share of turns misheard"
     with _drawing(file := io.BytesIO()) as figure:
         success, turns, reward = figure.subplots(1, 3)
         handles, levels = [], {score.noise for scores in series.values() for score in scores}
@@ -65,7 +67,7 @@ def against_noise(series: Mapping[str, Sequence[Score]]) -> bytes:
             reward.errorbar(noise, [s.reward for s in scores], halves, **style)
         success.yaxis.set_major_formatter(_percent)
         for axes, title in ((success, "Success"), (turns, "Turns"), (reward, "Reward")):
-            axes.set(title=title, xlabel="Share of turns misheard")
+            axes.set(title=title, xlabel=measure)
             axes.xaxis.set_major_formatter(_percent)
             if apart:
                 axes.set_xticks([*levels])

@@ -104,6 +104,12 @@ def _scores(scores: Sequence[Score]) -> Iterator[str]:
         "“vs first” is the reward less that of the first policy, caller by caller. “tracking” is "
         "the share of turns on which the agent holds just what the caller has said they want.",
     )
+    if first.misheard is not None:
+        yield _tag(
+            "p",
+            "The voices are synthetic. “noise” is its amplitude against the speech's, and "
+            "“misheard” the share of turns whose likeliest reading is not what the caller meant.",
+        )
 
 
 def _failures(scores: Sequence[Score]) -> Iterator[str]:

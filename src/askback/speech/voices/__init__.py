@@ -25,7 +25,9 @@ def open_voice(
     """
     spoken = load_language(language)
     synthesiser = _named(spoken, name, beside, threads) if name else _default(spoken, threads)
-    return Reader(synthesiser, spoken)
+    # espeak-ng is quick enough to say any clause whole.
+    breaks = _listed(spoken).get("breaks", ()) if isinstance(synthesiser, Piper) else ()
+    return Reader(synthesiser, spoken, breaks)
 
 
 def caller_voices(language: str, threads: int = 0) -> dict[str, Voice]:

@@ -14,6 +14,7 @@ from askback.speech.interface import Clip
 _REPOSITORY = "rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _PATIENCE = 3  # Seconds to wait for the hub's first answer.
+_PAUSE = 0.2  # Seconds after a sentence; Piper leaves hardly any.
 
 
 class Piper:
@@ -35,9 +36,9 @@ class Piper:
 
     def __call__(self, text: str) -> Clip:
         parts = [chunk.audio_float_array for chunk in self._voice.synthesize(text)]
-        return Clip(
-            np.concatenate([np.zeros(0, np.float32), *parts]), self._voice.config.sample_rate
-        )
+        rate = self._voice.config.sample_rate
+        pause = np.zeros(int(_PAUSE * rate) if text.endswith((".", "?", "!")) else 0, np.float32)
+        return Clip(np.concatenate([*parts, pause]), rate)
 
 
 def model_file(name: str, beside: Path = Path()) -> Path:

@@ -4,7 +4,7 @@ import re
 import textwrap
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import TypeAlias
 
 from askback.language.aloud import Aloud
@@ -15,6 +15,7 @@ Synthesiser: TypeAlias = Callable[[str], Clip]  # Of plain words. Any thread may
 
 _KEPT_BYTES = 32 << 20  # About six minutes.
 _LONGEST = 300  # Characters at a time: a synthesiser's memory grows with their square.
+_LONG_CLAUSE, _FEWEST_WORDS = 48, 3  # The characters worth a cut, and the words before it.
 # Brackets would pass phonemes or tags to a synthesiser, and control characters commands.
 _MARKUP = re.compile(r"[\[\]<>\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"(?<=[.?!;:])\s+")
@@ -22,14 +23,20 @@ _CLAUSE_END = re.compile(r"(?<=,)\s+")
 
 
 class Reader:
-    def __init__(self, synthesiser: Synthesiser, language: Language, kept: int = _KEPT_BYTES):
-        self._synthesiser, self._room = synthesiser, kept
+    def __init__(
+        self,
+        synthesiser: Synthesiser,
+        language: Language,
+        breaks: Collection[str] = (),
+        kept: int = _KEPT_BYTES,
+    ) -> None:
+        self._synthesiser, self._breaks, self._room = synthesiser, breaks, kept
         self._aloud = Aloud(language)
         self._recent: OrderedDict[str, Clip] = OrderedDict()
         self._lock = threading.Lock()
 
     def speak(self, text: str) -> Iterator[Clip]:
-        for piece in pieces(self._aloud.words(_MARKUP.sub(" ", text))):
+        for piece in pieces(self._aloud.words(_MARKUP.sub(" ", text)), self._breaks):
             if len((clip := self._clip(piece)).samples):
                 yield clip
 
@@ -49,9 +56,19 @@ class Reader:
         return clip
 
 
-def pieces(text: str) -> list[str]:
+def pieces(text: str, breaks: Collection[str] = ()) -> list[str]:
     """Its sentences. The first clause is apart, since the listener waits while it is made."""
     first, *rest = _SENTENCE_END.split(text.strip())
-    parts = (*_CLAUSE_END.split(first, maxsplit=1), *rest)
+    clause, *others = _CLAUSE_END.split(first, maxsplit=1)
+    parts = (*_cut(clause, breaks), *others, *rest)
     lines = (line for part in parts for line in textwrap.wrap(part, _LONGEST))
     return [line for line in lines if any(map(str.isalnum, line))]
+
+
+def _cut(clause: str, breaks: Collection[str]) -> list[str]:
+    """Before a word that leads to a name. A comma keeps the voice from falling there."""
+    words = clause.split()
+    for at in range(_FEWEST_WORDS, len(words) - 1) if len(clause) > _LONG_CLAUSE else ():
+        if words[at] in breaks and words[at - 1].islower() and words[at + 1][0].isupper():
+            return [" ".join(words[:at]) + ",", " ".join(words[at:])]
+    return [clause]

@@ -106,7 +106,7 @@ def check_values(document: Document, specs: Mapping[str, SlotSpec], domain: Doma
                 remedy = suggest(other, [each for each in domain.slots if each != name])
                 raise document.error(f"{name!r} cannot reset {other!r}; {remedy}", *at, "resets")
         if slot.catalog and slot.catalog not in searched and slot.catalog not in domain.listed:
-            raise document.error(f"{name!r} needs `values`, or a `type` such as number", *at)
+            raise document.error(_lacks_values(slot, spec), *at)
         if slot.default and domain.canonical(name, slot.default) in (None, DONTCARE):
             raise document.error(f"{slot.default!r} is not a value of {name!r}", *at, "default")
         if spec is None or not (spec.spoken or spec.aliases):
@@ -121,3 +121,12 @@ def check_values(document: Document, specs: Mapping[str, SlotSpec], domain: Doma
                     raise document.error(message, *at, key, value)
                 warnings.append(f"{document.where(*at, key, value)}: {message}")
     return warnings
+
+
+def _lacks_values(slot: Slot, spec: SlotSpec | None) -> str:
+    if spec is None or not (spec.type or spec.role):
+        return f"{slot.name!r} needs `values`, or a `type` such as number"
+    return (
+        f"{slot.name!r} is a {slot.type}, which callers pick from a list; "
+        "give it `values`, or search a column of that name"
+    )

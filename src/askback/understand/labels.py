@@ -63,6 +63,8 @@ class LabelReader:
         backs_out = any(items[0].slot == TASK for items in refused)
         if Kind.AFFIRM in kinds and (Kind.NEGATE in kinds or backs_out):
             return None
+        if Kind.RESTART in kinds and Kind.BYE in kinds:
+            return None
         if sum(kind in _STEPS for kind in kinds) > 1:
             return None
         return [one for one in acts if one.kind != Kind.INFORM or one.items not in refused]

@@ -14,6 +14,7 @@ from askback.language.language import Language
 from askback.language.tokens import Mention
 from askback.understand.articles import Articles
 from askback.understand.decoder import Context
+from askback.understand.halves import Halves
 from askback.understand.sentences import EDGE, UNKNOWN, Doubt, tag_of
 from askback.understand.spotting import Spotter, Unit
 from askback.understand.timing import Timing
@@ -31,7 +32,7 @@ class Reworder:
         phrases = language.data("phrases")
         lists, cues = phrases["lists"], phrases["cues"]
         self._timing, self._spotter = Timing(domain, language), spotter
-        self._articles = Articles(domain, language)
+        self._articles, self._halves = Articles(domain, language), Halves(domain, language)
         self._via, self._aside = Phrases(lists["via"]), Phrases(lists["aside"])
         self._inside, self._instead = Phrases(lists["inside"]), Phrases(lists["instead"])
         self._from, self._to = Phrases(lists["from"]), Phrases(lists["to"])
@@ -49,6 +50,10 @@ class Reworder:
         units = self._timing.reversed(self._articles.uncounted(units), context)
         units, acts = self._timing.undated(units, self._places(units))
         units, shift = self._timing.shifted(units, context)
+        if hours := self._halves.chosen(units, context, focus):
+            return Reworded(
+                units, {at: self._tag(slot) for at, slot in hours.items()}, acts + shift
+            )
         if not (places := self._places(units)):
             return Reworded(units, self._counted(units, focus), acts + shift)
         held = {end: context.values.get(end, DONTCARE) for end in self._ends}

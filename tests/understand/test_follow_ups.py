@@ -96,10 +96,10 @@ def test_a_part_of_the_day_keeps_a_journeys_hour(rail, call, code, first, then, 
 
 
 @pytest.mark.parametrize(("tickets", "backs_out"), [("a ticket", True), ("two tickets", False)])
-def test_only_needing_no_ticket_at_all_backs_out(rail, tickets, backs_out):
+def test_only_needing_no_ticket_at_all_backs_out(embedded, tickets, backs_out):
     context = Context(NOW, parse_acts("recap(passengers=2)"), {"passengers": "2"}, "book", True)
     heard = [Hypothesis(f"I don't need {tickets}", 1.0)]
-    read = format_acts(rail["en"].decoder("en").read(heard, context)[0].acts)
+    read = format_acts(embedded.decoder("en").read(heard, context)[0].acts)
     assert ("deny(task=book)" in read) == backs_out
 
 

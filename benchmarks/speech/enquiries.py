@@ -33,6 +33,7 @@ VOICES = ("en_US-john-medium", "en_GB-cori-high", "espeak:en-gb")
 SNR, SEED = 10.0, 0
 _SIMULATED_CALLS = 2000
 _OF_LINE = list(STATISTICS)[list(STATISTICS).index("wrong") :]
+_OF_CONFIDENCE = ("doubt_if_wrong", "doubt_if_right", "unlisted")
 _SYSTEMS = {
     "default": "The default agent and recogniser",
     "plain": "`form` on plain Whisper",
@@ -122,7 +123,8 @@ def _channels(
         seen = mimic.statistics(line, _SIMULATED_CALLS, unseen(SEED))
         success = float(np.mean(stage.play(who, line, _SIMULATED_CALLS, 0, None).success))
         found[name] = {key: mean for key, (mean, _) in seen.items()} | {"success": success}
-    return found
+    moot = _OF_CONFIDENCE if confidences is Confidences.NONE else ()
+    return {name: {k: v for k, v in seen.items() if k not in moot} for name, seen in found.items()}
 
 
 def _cells(row: dict[str, Any]) -> list[str]:

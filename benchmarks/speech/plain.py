@@ -4,6 +4,7 @@ from faster_whisper import WhisperModel
 
 from askback.acts import Hypothesis
 from askback.agent.expecting import Expectation
+from askback.errors import SpeechError
 from askback.speech.interface import Samples
 from askback.speech.whisper.fetching import converted_model
 
@@ -14,6 +15,11 @@ class PlainWhisper:
     def __init__(self, model: str = "base", threads: int = 0) -> None:
         folder = str(converted_model(model))
         self._model = WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=threads)
+        # Taken for an English-only model, it would get the wrong prompt and write nonsense.
+        if not self._model.model.is_multilingual:
+            raise SpeechError(
+                f"{folder} is not read as multilingual; delete it to convert it again"
+            )
 
     def recognise(self, samples: Samples, expected: Expectation) -> list[Hypothesis]:
         segments, _ = self._model.transcribe(samples, language=expected.language)

@@ -19,6 +19,7 @@ from askback.speech.sphinx.sentences import OTHER
 
 _ACOUSTIC_SCALE = 1 / 12  # Frames are not independent, so their likelihoods overstate the evidence.
 _LANGUAGE_SCALE = 0.8
+_HISS = 1e-4
 _LOOSE = 0.1  # The general words' share in the search. The lattice is then scored exactly.
 _SETTINGS = {
     "loglevel": "FATAL",
@@ -96,6 +97,8 @@ class Search:
         decoder = self._decoder
         decoder.reinit_feat()  # Forget the last caller's noise.
         decoder.start_utt()
+        # The model has never heard the perfect silence of a synthesiser or a noise gate.
+        samples = samples + _HISS * np.random.default_rng(0).standard_normal(len(samples), np.float32)
         decoder.process_raw((samples.clip(-1, 1) * 32767).astype(np.int16).tobytes(), full_utt=True)
         decoder.end_utt()
         found: dict[str, float] = {}

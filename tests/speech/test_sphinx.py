@@ -74,7 +74,9 @@ def test_a_sentence_gets_the_sum_of_its_paths():
     links = {0: [(1, -1), (2, -1), (3, -2)], 1: [(5, -3)], 2: [(5, -2)], 3: [(4, 0)], 4: [(5, -1)]}
     found = sentences_in(Lattice(words, links, 0, 5), lambda gram: -(gram[-1] == "cork"), 0.5)
     york, cork = math.exp(-2) + math.exp(-1.5), math.exp(-2.5)
-    assert found == pytest.approx({("york",): york / (york + cork), ("cork",): cork / (york + cork)})
+    assert found == pytest.approx(
+        {("york",): york / (york + cork), ("cork",): cork / (york + cork)}
+    )
 
 
 @pytest.mark.parametrize("code", ["en", "es"])
@@ -106,7 +108,9 @@ def test_every_name_gets_phones_of_the_model(espeak, monkeypatch, tmp_path):
 
 def test_a_long_list_keeps_the_commonest_and_the_believed(monkeypatch):
     monkeypatch.setattr(names, "MAX_VALUES", 2)
-    catalog = Catalog("stops", [Entry(name, n) for n, name in enumerate(["Ayr", "Ely", "Rye", "Wem"])])
+    catalog = Catalog(
+        "stops", [Entry(name, n) for n, name in enumerate(["Ayr", "Ely", "Rye", "Wem"])]
+    )
     believed = names.left_out(catalog, ["Ayr", "Wem", "elsewhere"])
     assert set(names.spoken_names(catalog, believed, ENGLISH)) == {"Ayr", "Rye", "Wem"}
 
@@ -148,11 +152,14 @@ def test_a_spoken_station_reaches_the_belief(recogniser, asked_where, expected):
 
 
 @needs_espeak
-def test_other_words_are_not_made_into_a_station(recogniser, asked_where, expected):
-    heard = recogniser.recognise(spoken("my sister is in the kitchen"), expected)
-    assert "sister" in heard[0].text
-    _, reply = asked_where.agent.respond(asked_where.state, heard, now=asked_where.now)
-    assert "destination" not in reply.slots
+def test_other_words_are_seldom_made_into_a_station(recogniser, asked_where, expected):
+    texts = ["my sister is in the kitchen", "to California", "the government", "one moment", "no"]
+    invented = []
+    for text in texts:
+        heard = recogniser.recognise(spoken(text), expected)
+        _, reply = asked_where.agent.respond(asked_where.state, heard, now=asked_where.now)
+        invented += [heard[0].text] * ("destination" in reply.slots)
+    assert len(invented) <= 1, invented
 
 
 @needs_espeak

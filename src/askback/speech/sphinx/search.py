@@ -17,14 +17,17 @@ from askback.speech.sphinx.lattice import Words, read_htk, sentences_in
 from askback.speech.sphinx.model import Model
 from askback.speech.sphinx.sentences import OTHER
 
-_ACOUSTIC_SCALE = 1 / 12  # Frames are not independent, so their likelihoods overstate the evidence.
-_LANGUAGE_SCALE = 0.8
-_HISS = 1e-4
+_ACOUSTIC_SCALE = 1 / 22  # Frames are not independent, so their likelihoods overstate the evidence.
+_HISS = 8e-4
+_QUIET = RATE // 10  # Added at each end, where the decoder insists on a pause.
+_WORD_COST = 0.7  # Short words fit noise too easily.
 _LOOSE = 0.1  # The general words' share in the search. The lattice is then scored exactly.
 _SETTINGS = {
     "loglevel": "FATAL",
     "samprate": RATE,
     "bestpath": False,
+    "lw": 10.0,  # Trust the n-gram more than usual, and pay more for each word.
+    "wip": 1e-3,
     # Noise makes every word fit, and a lattice takes quadratic time to build.
     "maxwpf": 8,
     "maxhmmpf": 3000,
@@ -97,8 +100,11 @@ class Search:
         decoder = self._decoder
         decoder.reinit_feat()  # Forget the last caller's noise.
         decoder.start_utt()
+        samples = np.pad(samples, _QUIET)
         # The model has never heard the perfect silence of a synthesiser or a noise gate.
-        samples = samples + _HISS * np.random.default_rng(0).standard_normal(len(samples), np.float32)
+        samples = samples + _HISS * np.random.default_rng(0).standard_normal(
+            len(samples), np.float32
+        )
         decoder.process_raw((samples.clip(-1, 1) * 32767).astype(np.int16).tobytes(), full_utt=True)
         decoder.end_utt()
         found: dict[str, float] = {}
@@ -112,7 +118,7 @@ class Search:
         def log_chance(words: Words) -> float:
             listed = [self._members.get(word, (word, 0.0)) for word in reversed(words)]
             chance = self._logs.log_to_ln(self._ngram.prob([word for word, _ in listed]))
-            return float(_LANGUAGE_SCALE * (chance + listed[0][1]))
+            return float(chance + listed[0][1] - _WORD_COST)
 
         for tokens, chance in sentences_in(graph, log_chance, _ACOUSTIC_SCALE).items():
             text = " ".join(self._texts[token] for token in tokens)

@@ -16,7 +16,7 @@ class Sounds:
     def __init__(self, language: Language) -> None:
         data = language.data("names")["sounds"]
         self._rules = [(re.compile(old, re.MULTILINE), new) for old, new in data["rules"]]
-        vowels = data["vowels"]
+        vowels = self.vowels = data["vowels"]
         self._blur = {
             ord(sound): group[0] for group in (vowels, *data["confusable"]) for sound in group
         }

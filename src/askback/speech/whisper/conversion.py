@@ -33,8 +33,9 @@ def convert(source: Path, target: Path) -> None:
         for number, layer in enumerate(stack.layer):
             weights.layer(layer, f"{side}.layers.{number}")
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
-    tokens = range(config["vocab_size"])  # Some tokenizers leave out the timestamps at the end.
-    spec.register_vocabulary([tokenizer.id_to_token(n) or f"<|time {n}|>" for n in tokens])
+    tokens = enumerate(map(tokenizer.id_to_token, range(config["vocab_size"])))
+    # Some tokenizers leave out the timestamps. The token "" is what marks a multilingual model.
+    spec.register_vocabulary([f"<|time {n}|>" if token is None else token for n, token in tokens])
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.alignment_heads = generation.get("alignment_heads", [[0, 0]])

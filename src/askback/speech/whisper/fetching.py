@@ -36,7 +36,7 @@ def converted_model(name: str, beside: Path = Path()) -> Path:
 
 
 def _cached(key: str, name: str, source: Path | None) -> Path:
-    target = cache_root() / "whisper" / key
+    target = cache_root() / "whisper-int8" / key
     if target.is_dir():
         return target
     source = source or _download(name)

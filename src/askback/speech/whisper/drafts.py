@@ -1,0 +1,94 @@
+"""An utterance's transcripts, as its doubtful stretches are settled one by one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from askback.acts import Hypothesis
+from askback.speech.shortlist import Span
+from askback.speech.whisper.model import Transcript
+
+MAX_HYPOTHESES = 12
+_MAX_WORDS, _MAX_WAYS = 120, 5
+_TEMPERATURE = 0.8
+_NEGLIGIBLE = 0.01
+_WORD = re.compile(r"[^\s¿¡-]+")  # The decoder needs neither hyphens nor opening marks.
+_PAUSES = ".,;?!"
+
+
+class Settled(NamedTuple):
+    """A stretch with the chance of each way to write it, likeliest first."""
+
+    ways: tuple[tuple[str, float], ...]
+    pause: str  # The punctuation after it.
+
+
+class Drafts:
+    """The transcripts with a prompt, best first, and then the one without."""
+
+    def __init__(self, prompted: Sequence[Transcript], unprompted: Transcript) -> None:
+        self.transcripts = [*prompted, unprompted]
+        self.shares = softmax(np.array([score for _, score in prompted]) / _TEMPERATURE)
+        self._drafts: list[list[str | Settled]] = [
+            _WORD.findall(text)[:_MAX_WORDS] for text, _ in self.transcripts
+        ]
+        self.names: list[str] = []  # Those settled so far.
+
+    def __len__(self) -> int:
+        return len(self._drafts)
+
+    def words(self, number: int) -> tuple[str, ...]:
+        return tuple(_written(part, 0) for part in self._drafts[number])
+
+    def taken(self, number: int) -> set[int]:
+        return {at for at, part in enumerate(self._drafts[number]) if isinstance(part, Settled)}
+
+    def said(self, span: Span) -> str:
+        return " ".join(self.words(span.sentence)[span.start : span.end]).rstrip(_PAUSES)
+
+    def sentence(self, number: int, span: Span | None = None, name: str = "") -> str:
+        """As Whisper would write it, with `name` in place of the span."""
+        words = list(self.words(number))
+        if span:
+            words[span.start : span.end] = [name + _pause(words[span.end - 1])]
+        text = " ".join(words).rstrip(_PAUSES)
+        return f"{text[:1].upper()}{text[1:]}."
+
+    def settle(self, span: Span, ways: Sequence[tuple[str, float]]) -> None:
+        best = nlargest(_MAX_WAYS, ways, key=lambda way: way[1])
+        likely = (best[0], *(way for way in best[1:] if way[1] > _NEGLIGIBLE))
+        pause = _pause(self.words(span.sentence)[span.end - 1])
+        self._drafts[span.sentence][span.start : span.end] = [Settled(likely, pause)]
+
+    def hypotheses(self, trust: float) -> list[Hypothesis]:
+        """`trust` is the chance that the rest of the words are as one of the drafts has them."""
+        merged: dict[str, Hypothesis] = {}
+        for draft, share in zip(self._drafts, self.shares.tolist(), strict=False):
+            for text, chance in _wordings(draft) if share > _NEGLIGIBLE else ():
+                key = re.sub(r"\W+", " ", text.casefold()).strip()
+                text, before = merged.get(key, (text, 0.0))
+                merged[key] = Hypothesis(text, (before or 0.0) + trust * share * chance)
+        merged.pop("", None)
+        return nlargest(MAX_HYPOTHESES, merged.values(), key=lambda h: h.confidence or 0.0)
+
+
+def _wordings(draft: Sequence[str | Settled]) -> Iterator[tuple[str, float]]:
+    stretches = {at: part for at, part in enumerate(draft) if isinstance(part, Settled)}
+    for picks in product(*(range(len(part.ways)) for part in stretches.values())):
+        picked = dict(zip(stretches, picks, strict=True))
+        text = " ".join(_written(part, picked.get(at, 0)) for at, part in enumerate(draft))
+        yield text, prod(stretches[at].ways[pick][1] for at, pick in picked.items())
+
+
+def _written(part: str | Settled, way: int) -> str:
+    return part if isinstance(part, str) else part.ways[way][0] + part.pause
+
+
+def _pause(word: str) -> str:
+    return word[len(word.rstrip(_PAUSES)) :]

@@ -1,0 +1,117 @@
+"""Score a shortlist against the audio, for each stretch that may be a name or a short answer."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from askback.acts import Hypothesis
+from askback.language.tokens import fold
+from askback.numerics.kernel import Doubles
+from askback.speech.shortlist import Guess, NameSounds
+from askback.speech.whisper.drafts import Drafts
+from askback.speech.whisper.evidence import FOR_ANSWERS, FOR_NAMES, Evidence
+from askback.speech.whisper.model import Utterance
+
+_MAX_NAMES = 3  # Scored in one utterance.
+_SHORTLIST, _LONG_LIST, _LONG_SHORTLIST = 6, 100, 10
+_FAR_BEHIND = 4.0  # The gain behind the best, past which a name is not worth scoring.
+_CLEAR = 0.7  # A likeness that marks a stretch as a name, whatever its words,
+_ROUGH = 0.45  # and one that will do for strange words.
+_AGREED = 0.9  # When this much of the transcripts holds a name, and the unprompted one does too.
+_SURE = 0.98
+_FLUENT = -0.45  # A score for each word, above which everyday words were simply said.
+
+Judge = Callable[[list[Evidence], Evidence], Doubles]
+
+
+def settle_names(
+    utterance: Utterance, drafts: Drafts, names: NameSounds, asked: bool, judge: Judge
+) -> None:
+    """`asked`: the agent's question was about a name."""
+    count = _LONG_SHORTLIST if len(names) > _LONG_LIST else _SHORTLIST
+    for _ in range(_MAX_NAMES):
+        numbers = range(len(drafts))
+        spans = [s for n in numbers for s in names.spans(n, drafts.words(n), drafts.taken(n))]
+        guesses = names.shortlist(spans, len(drafts), count)
+        if not guesses or not _may_be_name(guesses[0], drafts, asked):
+            return
+        best = guesses[0]
+        if best.likeness[-1] == 1 and _share_holding(best, drafts) >= _AGREED:
+            ways, none = [(best.name, _SURE)], 0.0
+        else:
+            guesses = [guess for guess in guesses if guess.gain > best.gain - _FAR_BEHIND]
+            odds = judge(_weigh_names(utterance, drafts, guesses, len(names)), FOR_NAMES).tolist()
+            *odds, none, _ = odds
+            best = guesses[int(np.argmax(odds))]
+            ways = [(guess.name, chance) for guess, chance in zip(guesses, odds, strict=True)]
+        unprompted = drafts.said(best.spans[-1] or best.span)
+        named = np.max([guess.likeness for guess in guesses], axis=0) >= _CLEAR
+        for span, alike in zip(best.spans, named, strict=True):
+            if span:  # A draft that has a name there has it from the prompt.
+                drafts.settle(span, [*ways, (unprompted if alike else drafts.said(span), none)])
+        drafts.names.append(best.name)
+
+
+def choose_answer(
+    utterance: Utterance, drafts: Drafts, answers: Sequence[str], judge: Judge
+) -> list[Hypothesis]:
+    """For an utterance of a word or two: Whisper has too little to go on by itself."""
+    by_words = {fold(answer): answer for answer in answers}
+    heard = [by_words.get(fold(text).strip(" .,!?¿¡")) for text, _ in drafts.transcripts]
+    unprompted = drafts.sentence(len(drafts) - 1)
+    none = utterance.score("", unprompted)
+    evidence = [
+        Evidence(
+            utterance.score(f"{answer}.", f"{answer.capitalize()}.") - none,
+            exact=float(drafts.shares @ [one == answer for one in heard[:-1]]),
+            unprompted=heard[-1] == answer,
+        )
+        for answer in answers
+    ]
+    evidence.append(Evidence(none=1, fluent=none, named=heard[-1] in answers))
+    odds = judge(evidence, FOR_ANSWERS).tolist()
+    listed = zip((*answers, unprompted), odds, strict=True)
+    return sorted(
+        (Hypothesis(*way) for way in listed if way[1] > 0.005), key=lambda h: -(h[1] or 0)
+    )
+
+
+def _may_be_name(guess: Guess, drafts: Drafts, asked: bool) -> bool:
+    alike = max(drafts.shares @ guess.likeness[:-1], guess.likeness[-1])
+    if asked and not drafts.names:
+        return bool(alike >= _CLEAR or not guess.span.is_plain or _fluency(drafts) < _FLUENT)
+    return bool(guess.gain > 0 and alike >= (_CLEAR if guess.span.is_plain or asked else _ROUGH))
+
+
+def _fluency(drafts: Drafts) -> float:
+    text, score = drafts.transcripts[-1]
+    return max(score / (len(text.split()) + 1), -3.0)
+
+
+def _share_holding(guess: Guess, drafts: Drafts) -> float:
+    return float(drafts.shares @ (guess.likeness[:-1] == 1))
+
+
+def _weigh_names(
+    utterance: Utterance, drafts: Drafts, guesses: Sequence[Guess], listed: int
+) -> list[Evidence]:
+    """Whisper thinks rare names unlikely. Prompting each sentence with its own evens that out."""
+    settled = "".join(f"{name}. " for name in drafts.names)
+    none = utterance.score(settled.strip(), drafts.sentence(len(drafts) - 1))
+    evidence = []
+    for guess in guesses:
+        sentence = drafts.sentence(guess.span.sentence, guess.span, guess.name)
+        evidence.append(
+            Evidence(
+                utterance.score(f"{settled}{guess.name}.", sentence) - none,
+                guess.gain,
+                float(drafts.shares @ guess.likeness[:-1]),
+                _share_holding(guess, drafts),
+                float(guess.likeness[-1]),
+            )
+        )
+    there = guesses[0].spans[-1]
+    plain, named = there is None or there.is_plain, any(g.likeness[-1] == 1 for g in guesses)
+    evidence.append(Evidence(none=1, fluent=_fluency(drafts), plain=plain, named=named))
+    return [*evidence, Evidence(missing=1, rivals=math.log(listed))]

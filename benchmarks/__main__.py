@@ -7,7 +7,17 @@ from pathlib import Path
 
 from askback.errors import AskbackError
 
-NAMES = ("speed", "zero-shot", "understanding", "dstc2", "policy", "grounding", "scenes", "speech")
+NAMES = (
+    "speed",
+    "zero-shot",
+    "understanding",
+    "dstc2",
+    "policy",
+    "grounding",
+    "scenes",
+    "speech",
+    "serving",
+)
 
 
 def main() -> None:

@@ -51,7 +51,7 @@ class NameSounds:
         entries = [entry for catalog in catalogs for entry in catalog.entries]
         named = [name for entry in entries for name in (entry.say(code), *entry.names(code)[2:])]
         parts = (part for name in named for part in _PART.split(name)[1:] if len(part) > 4)
-        words = {name: _WORD.findall(fold(name)) for name in (*named, *parts)}
+        words = {name: self._pieces(name) for name in (*named, *parts)}
         sound_of = self._sounds.of_each(word for each in words.values() for word in each)
         by_sound = {"".join(map(sound_of.__getitem__, w)): n for n, w in reversed(words.items())}
         by_sound.pop("", None)
@@ -103,7 +103,7 @@ class NameSounds:
 
     def _compare(
         self, sounds: list[str]
-    ) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.float32]]:
+    ) -> tuple[NDArray[np.intp], NDArray[np.floating], NDArray[np.floating]]:
         """The names that are worth a look; then, by sound and name, the gain and the likeness."""
         distinct, places = np.unique(sounds, return_inverse=True)
         sharp = distinct.tolist()
@@ -126,8 +126,16 @@ class NameSounds:
         """Noise hides consonants first, and leaves the vowels and the rhythm."""
         return self._consonants.sub("-", sound)
 
+    def _pieces(self, text: str) -> list[str]:
+        """Its words, with figures as they are said: "22nd" is "twenty second"."""
+        pieces = []
+        for word in _WORD.findall(fold(text)):
+            ways = self._lexicon.variants(word) if word[0].isdigit() else ()
+            pieces += ways[0].split() if ways else [word]
+        return pieces
+
     def _sound(self, word: str) -> tuple[str, bool]:
-        pieces = _WORD.findall(fold(word))
+        pieces = self._pieces(word)
         return "".join(map(self._sounds.of, pieces)), all(map(self._lexicon.is_common, pieces))
 
 

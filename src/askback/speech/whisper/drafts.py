@@ -16,8 +16,9 @@ from askback.speech.whisper.model import Transcript
 
 MAX_HYPOTHESES = 12
 _MAX_WORDS, _MAX_WAYS = 120, 5
-_TEMPERATURE = 0.8
-_NEGLIGIBLE = 0.01
+_TEMPERATURE, _A_WORD = 0.8, 0.7
+_UNPROMPTED = 0.12  # Its share. The beams are much alike, and it often differs where they err.
+NEGLIGIBLE = 0.01
 _WORD = re.compile(r"[^\s¿¡-]+")  # The decoder needs neither hyphens nor opening marks.
 _PAUSES = ".,;?!"
 
@@ -33,8 +34,12 @@ class Drafts:
     """The transcripts with a prompt, best first, and then the one without."""
 
     def __init__(self, prompted: Sequence[Transcript], unprompted: Transcript) -> None:
-        self.transcripts = [*prompted, unprompted]
-        self.shares = softmax(np.array([score for _, score in prompted]) / _TEMPERATURE)
+        # Fewer words are likelier, so a transcript that stops early would win.
+        length = len(unprompted.text.split())
+        scored = [(s + _A_WORD * min(len(text.split()), length), text, s) for text, s in prompted]
+        scored.sort(key=lambda each: -each[0])
+        self.transcripts = [*(Transcript(text, score) for _, text, score in scored), unprompted]
+        self.shares = softmax(np.array([each[0] for each in scored]) / _TEMPERATURE)
         self._drafts: list[list[str | Settled]] = [
             _WORD.findall(text)[:_MAX_WORDS] for text, _ in self.transcripts
         ]
@@ -62,15 +67,16 @@ class Drafts:
 
     def settle(self, span: Span, ways: Sequence[tuple[str, float]]) -> None:
         best = nlargest(_MAX_WAYS, ways, key=lambda way: way[1])
-        likely = (best[0], *(way for way in best[1:] if way[1] > _NEGLIGIBLE))
+        likely = (best[0], *(way for way in best[1:] if way[1] > NEGLIGIBLE))
         pause = _pause(self.words(span.sentence)[span.end - 1])
         self._drafts[span.sentence][span.start : span.end] = [Settled(likely, pause)]
 
     def hypotheses(self, trust: float) -> list[Hypothesis]:
         """`trust` is the chance that the rest of the words are as one of the drafts has them."""
         merged: dict[str, Hypothesis] = {}
-        for draft, share in zip(self._drafts, self.shares.tolist(), strict=False):
-            for text, chance in _wordings(draft) if share > _NEGLIGIBLE else ():
+        shares = [*(self.shares * (1 - _UNPROMPTED)).tolist(), _UNPROMPTED]
+        for draft, share in zip(self._drafts, shares, strict=True):
+            for text, chance in _wordings(draft) if share > NEGLIGIBLE else ():
                 key = re.sub(r"\W+", " ", text.casefold()).strip()
                 text, before = merged.get(key, (text, 0.0))
                 merged[key] = Hypothesis(text, (before or 0.0) + trust * share * chance)

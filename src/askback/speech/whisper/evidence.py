@@ -1,6 +1,6 @@
 """Turn what speaks for each candidate into calibrated chances, with one for "none of these".
 
-`python -m benchmarks.speech.fitting` fits the weights, on other voices than the benchmark's.
+The weights are a conditional logistic regression's; docs/recognisers.md says on what.
 """
 
 from typing import NamedTuple

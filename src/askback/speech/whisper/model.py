@@ -42,7 +42,10 @@ class Whisper:
         return list(self.tokenizer.encode(f" {text}".replace("<|", "<"), None, False, False).ids)
 
     def marks(self, *names: str) -> list[int]:
-        return [self.tokenizer.token_to_id(f"<|{name}|>") for name in names]
+        marks = [self.tokenizer.token_to_id(f"<|{name}|>") for name in names]
+        if None in marks:
+            raise SpeechError(f"this Whisper model does not know {names[marks.index(None)]!r}")
+        return [mark for mark in marks if mark is not None]
 
 
 class Utterance:
@@ -51,8 +54,8 @@ class Utterance:
         self._task = whisper.marks("startoftranscript")
         if whisper.network.is_multilingual:
             self._task += whisper.marks(language, "transcribe")
-        if None in self._task or not (whisper.network.is_multilingual or language == "en"):
-            raise SpeechError(f"this Whisper model does not know the language {language!r}")
+        elif language != "en":
+            raise SpeechError(f"this Whisper model knows only English, not {language!r}")
         size = min(max(_WINDOW, len(speech) + _PADDING), MAX_SECONDS * RATE)
         mel = whisper.features(np.pad(speech, (0, size - len(speech))), padding=0)
         view = ctranslate2.StorageView.from_array(np.ascontiguousarray(mel[None]))

@@ -64,4 +64,4 @@ def _trust(drafts: Drafts, asked: bool) -> float:
     if asked and len(drafts.names) == 1:
         return 1.0
     text, score = drafts.transcripts[0]
-    return 0.98 * math.exp(0.5 * score / (len(text.split()) + 1))
+    return 0.98 * math.exp(0.9 * score / (len(text.split()) + 1))

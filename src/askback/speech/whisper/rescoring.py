@@ -9,7 +9,7 @@ from askback.acts import Hypothesis
 from askback.language.tokens import fold
 from askback.numerics.kernel import Doubles
 from askback.speech.shortlist import Guess, NameSounds
-from askback.speech.whisper.drafts import Drafts
+from askback.speech.whisper.drafts import NEGLIGIBLE, Drafts
 from askback.speech.whisper.evidence import FOR_ANSWERS, FOR_NAMES, Evidence
 from askback.speech.whisper.model import Utterance
 
@@ -72,15 +72,16 @@ def choose_answer(
     evidence.append(Evidence(none=1, fluent=none, named=heard[-1] in answers))
     odds = judge(evidence, FOR_ANSWERS).tolist()
     listed = zip((*answers, unprompted), odds, strict=True)
-    return sorted(
-        (Hypothesis(*way) for way in listed if way[1] > 0.005), key=lambda h: -(h[1] or 0)
-    )
+    ranked = sorted(listed, key=lambda way: -way[1])
+    return [Hypothesis(text, chance) for text, chance in ranked if chance > NEGLIGIBLE]
 
 
 def _may_be_name(guess: Guess, drafts: Drafts, asked: bool) -> bool:
     alike = max(drafts.shares @ guess.likeness[:-1], guess.likeness[-1])
     if asked and not drafts.names:
-        return bool(alike >= _CLEAR or not guess.span.is_plain or _fluency(drafts) < _FLUENT)
+        agree = drafts.sentence(0).casefold() == drafts.sentence(len(drafts) - 1).casefold()
+        fluent = _fluency(drafts) > _FLUENT * (2 if agree else 1)
+        return bool(alike >= _CLEAR or not guess.span.is_plain or not fluent)
     return bool(guess.gain > 0 and alike >= (_CLEAR if guess.span.is_plain or asked else _ROUGH))
 
 

@@ -1,0 +1,1 @@
+"""Put an agent behind HTTP. These edges hold no dialogue logic."""

@@ -1,0 +1,149 @@
+import random
+
+import numpy as np
+import pytest
+from rapidfuzz.distance import Levenshtein
+
+from askback.agent.expecting import expect
+from askback.domain.catalog import Catalog, Entry
+from askback.errors import SpeechError
+from askback.speech.audio import resample
+from askback.speech.interface import Clip
+from askback.speech.shortlist import NameSounds
+from askback.speech.voices import open_voice
+from askback.speech.whisper.drafts import Drafts
+from askback.speech.whisper.evidence import chances
+from askback.speech.whisper.fetching import converted_model
+from askback.speech.whisper.model import Transcript, Whisper
+from askback.speech.whisper.prompting import prompt_for
+from askback.speech.whisper.recogniser import WhisperRecogniser
+from askback.speech.whisper.rescoring import settle_names
+
+TOWNS = ("Palo Alto", "Burlingame", "Menlo Park", "Sunnyvale", "San Mateo", "Madrid-Atocha")
+
+
+def sounds_of(*names):
+    return NameSounds([Catalog("place", [Entry(name) for name in names])], "en")
+
+
+def shortlisted(names, *sentences, count=3):
+    spans = [s for n, text in enumerate(sentences) for s in names.spans(n, text.split(), set())]
+    return names.shortlist(spans, len(sentences), count)
+
+
+def spoken(text, voice="en_US-ljspeech-medium", language="en"):
+    clips = list(open_voice(language, voice).speak(text))
+    return resample(Clip(np.concatenate([clip.samples for clip in clips]), clips[0].rate))
+
+
+class Ear:
+    """Stands for audio: a sentence scores by how like the truth it is."""
+
+    def __init__(self, truth):
+        self.truth = truth
+
+    def score(self, prompt, sentence):
+        return -2.0 * Levenshtein.distance(sentence.lower(), self.truth.lower())
+
+
+def rescored(truth, *texts, asked=False):
+    drafts = Drafts(
+        [Transcript(t, -1.0 - n) for n, t in enumerate(texts)], Transcript(texts[0], -1)
+    )
+    settle_names(Ear(truth), drafts, sounds_of(*TOWNS), asked, chances)
+    return drafts.hypotheses(1.0)
+
+
+@pytest.fixture(scope="module")
+def tiny():
+    return WhisperRecogniser("tiny", threads=1)
+
+
+def test_a_name_is_shortlisted_across_wrong_word_breaks_and_by_its_last_part():
+    names = sounds_of(*TOWNS)
+    best = shortlisted(names, "I want a go to burling game")[0]
+    assert (best.name, best.span.start, best.span.end) == ("Burlingame", 5, 7)
+    assert shortlisted(names, "to a toucher please", "to atocha")[0].name == "Atocha"
+
+
+def test_figures_in_a_name_are_compared_as_they_are_said():
+    assert (
+        shortlisted(sounds_of("22nd Street", *TOWNS), "twenty seconds treat")[0].name
+        == "22nd Street"
+    )
+
+
+def test_a_transcript_that_stops_early_does_not_win():
+    whole = "no, I have to be there by half past one"
+    drafts = Drafts([Transcript("I", -3.0), Transcript(whole, -6.0)], Transcript(whole, -7.0))
+    assert drafts.hypotheses(1.0)[0].text == whole
+
+
+def test_a_long_list_keeps_the_name_that_was_said():
+    draw = random.Random(0)
+    made_up = {
+        "".join(draw.choices(["ba", "ko", "ri", "men", "tu", "lo"], k=6)) for _ in range(5000)
+    }
+    assert shortlisted(sounds_of(*made_up, *TOWNS), "to sunny veil")[0].name == "Sunnyvale"
+
+
+def test_two_names_are_mended_and_the_other_words_keep_their_rivals():
+    heard = rescored(
+        "From Palo Alto to Burlingame at five.",
+        "From Palo Alto to burling game at five.",
+        "From polo alto to Burlingham at nine.",
+    )
+    assert [h.text for h in heard[:2]] == [
+        "From Palo Alto to Burlingame at five.",
+        "From Palo Alto to Burlingame at nine.",
+    ]
+    assert sum(h.confidence for h in heard) <= 1
+
+
+def test_none_of_these_wins_when_no_name_was_said():
+    heard = rescored("To Chicago.", "To Chicago.", "To Chicargo.", asked=True)
+    assert heard[0].text == "To Chicago."
+    assert sum(h.confidence for h in heard if any(town in h.text for town in TOWNS)) < 0.05
+
+
+def test_the_prompt_follows_the_state(call, embedded):
+    def prompt(*turns):
+        state = call(embedded).say(*turns).state
+        return prompt_for(expect(embedded.domain, state), str.split)
+
+    assert prompt("inform(destination=Toledo)").startswith("Toledo, Madrid")
+    counting = prompt("inform(origin=Madrid,destination=Toledo)", "inform(task=book,class=first)")
+    assert "two, three" in counting
+    assert "Madrid" not in counting
+
+
+def test_a_real_model_hears_a_name_and_a_digit_in_context(call, embedded, tiny):
+    talk = call(embedded).say("inform(origin=Madrid)")
+    for text, slot, value in (
+        ("To Barcelona", "destination", "Barcelona"),
+        ("two", "passengers", "2"),
+    ):
+        heard = tiny.recognise(spoken(text), expect(embedded.domain, talk.state))
+        assert 0 < sum(h.confidence for h in heard) <= 1
+        talk.state, talk.reply = embedded.respond(talk.state, heard, now=talk.now)
+        assert talk.slots[slot] == value
+        talk.say(f"inform({slot}={value})", "inform(task=book)")
+
+
+def test_a_converted_model_is_multilingual_and_takes_names_as_text():
+    whisper = Whisper(converted_model("tiny"), 1)
+    assert whisper.network.is_multilingual
+    assert not {*whisper.marks("endoftext")} & {*whisper.tokens("<|endoftext|>")}
+    assert converted_model(str(converted_model("tiny"))) == converted_model("tiny")
+
+
+def test_a_wrong_model_names_the_cause(tmp_path, monkeypatch):
+    monkeypatch.setenv("ASKBACK_CACHE", str(tmp_path / "cache"))
+    with pytest.raises(SpeechError, match="no Whisper model or folder 'bsae'"):
+        converted_model("bsae")
+    with pytest.raises(SpeechError, match=r"has no config\.json"):
+        converted_model(str(tmp_path))
+    for name in ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors"):
+        (tmp_path / name).write_text("{}")
+    with pytest.raises(SpeechError, match="damaged"):
+        converted_model(str(tmp_path))

@@ -13,7 +13,7 @@ from benchmarks.common import markdown
 from benchmarks.speech.plain import PlainWhisper
 from benchmarks.speech.utterances import Test
 
-UTTERANCES = 12
+UTTERANCES = 9
 ROWS = {
     "default": "askback",
     "unspeculative": "askback, starting only at the detected end",

@@ -128,7 +128,7 @@ class NameSounds:
 
     def _pieces(self, text: str) -> list[str]:
         """Its words, with figures as they are said: "22nd" is "twenty second"."""
-        pieces = []
+        pieces: list[str] = []
         for word in _WORD.findall(fold(text)):
             ways = self._lexicon.variants(word) if word[0].isdigit() else ()
             pieces += ways[0].split() if ways else [word]

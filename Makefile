@@ -7,7 +7,7 @@ chat: .venv/.chat
 	@$(BIN)/askback chat
 
 test: .venv/.test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses logical --maxprocesses 4 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -23,5 +23,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[$*]'
 	@touch $@

@@ -83,13 +83,14 @@ class Switchboard:
 
     def answer(self, line: object) -> dict[str, Any]:
         """A request that raises leaves its conversation as it was."""
-        request = _checked(line)
+        request = checked_request(line)
         name = request.get("conversation", DEFAULT_CONVERSATION)
         request_id = request.get("request_id")
         conversation = self._conversations.get(name) or _Conversation()
         if request_id in conversation.replies:
             return conversation.replies[request_id]
-        conversation.state, reply = self._turn(conversation.state, request)
+        turn = respond_to(self._agent, conversation.state, request, self._language, self._now)
+        conversation.state, reply = settle(self._agent, *turn, request.get("now", self._now))
         answer = answer_of(conversation.state, reply, self._explain, name)
         if request_id is not None:
             conversation.replies[request_id] = answer
@@ -101,23 +102,31 @@ class Switchboard:
             self._conversations.popitem(last=False)
         return answer
 
-    def _turn(self, state: State | None, request: Mapping[str, Any]) -> tuple[State, Reply]:
-        now, language = request.get("now", self._now), request.get("language")
-        heard = next((request[key] for key in _INPUTS if key in request), None)
-        if heard is None:
-            return self._agent.start(language or self._language, now=now)
-        if state is None:
-            state, _ = self._agent.start(language or self._language, now=now)
-        if "acts" in request:
-            entries = heard if isinstance(heard, list) else [heard]
-            heard = [{"acts": entry} if isinstance(entry, str) else entry for entry in entries]
-        elif "network" in request:
-            heard = as_network(heard)
-        options = {key: request[key] for key in ("typed", "after", "language") if key in request}
-        return take_turn(self._agent, state, heard, now, **options)
+
+def respond_to(
+    agent: TrainedAgent,
+    state: State | None,
+    request: Mapping[str, Any],
+    language: str | None,
+    now: str | None,
+) -> tuple[State, Reply]:
+    """Answer a checked request, leaving any effect unrun. `language` and `now` are defaults."""
+    now, language = request.get("now", now), request.get("language") or language
+    heard = next((request[key] for key in _INPUTS if key in request), None)
+    if heard is None:
+        return agent.start(language, now=now)
+    if state is None:
+        state, _ = agent.start(language, now=now)
+    if "acts" in request:
+        entries = heard if isinstance(heard, list) else [heard]
+        heard = [{"acts": entry} if isinstance(entry, str) else entry for entry in entries]
+    elif "network" in request:
+        heard = as_network(heard)
+    options = {key: request[key] for key in ("typed", "after", "language") if key in request}
+    return agent.respond(state, heard, now=now, **options)
 
 
-def _checked(line: object) -> dict[str, Any]:
+def checked_request(line: object) -> dict[str, Any]:
     if not isinstance(line, dict):
         raise InputError('a request is a JSON object, such as {"text": "hello"}')
     request = {key: value for key, value in line.items() if value is not None}

@@ -1,0 +1,5 @@
+"""Turns as audio."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Twilio's telephone calls."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Rasa's REST channel."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,50 @@
+"""Whose conversation a request may touch.
+
+On a public server the id is the secret. Cookies cannot do that job: most widgets on other sites
+and most programs never send them back, and would start afresh on each turn with no error.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import Request
+
+from askback.errors import InputError
+
+VISIT = "askback.visit"  # The key in an ASGI scope; only a public server sets it.
+PUBLIC = "public"
+
+_ID_KEYS = ("conversation", "sender")
+_NAMES_ITS_OWN = "/v1/turns"  # Given no id, this route draws one.
+_HEX = re.compile(r"[0-9a-f]{32,}")
+_MIN_DISTINCT = 8  # Fewer than one random UUID in ten million has less.
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    has_token: bool
+    fields: Mapping[str, Any]
+
+
+def owner_of(request: Request) -> str:
+    """Strangers reach only the conversations of `PUBLIC`, all of which have random ids."""
+    visit: Visit | None = request.scope.get(VISIT)
+    if visit is None:
+        return ""
+    places = (visit.fields, request.query_params, request.path_params)
+    ids = [place[key] for place in places for key in _ID_KEYS if place.get(key) is not None]
+    if all(map(is_random, ids)) and (ids or request.scope["path"] == _NAMES_ITS_OWN):
+        return PUBLIC
+    if visit.has_token:
+        return ""
+    raise InputError(
+        "this server is public, so others must not be able to guess a conversation's id or "
+        "sender: use a random UUID, or 32 random hex digits"
+    )
+
+
+def is_random(name: object) -> bool:
+    runs = _HEX.findall(name.lower().replace("-", "")) if isinstance(name, str) else []
+    return any(len(set(run)) >= _MIN_DISTINCT for run in runs)

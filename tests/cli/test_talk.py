@@ -85,6 +85,9 @@ def test_every_format_gives_the_same_slots(rail, tmp_path):
     ]:
         frames = np.tile(soxr.resample(speech, RATE, rate)[:, None], channels)
         soundfile.write(tmp_path / name, frames, rate, subtype)
+        if rate == RATE and name != "plain.wav":  # The same samples need no second recognition.
+            assert np.allclose(as_samples(tmp_path / name), speech, atol=1e-4), name
+            continue
         _, reply, _ = spoken.respond(state, tmp_path / name, now=NOW)
         slots = {slot: held.value for slot, held in reply.slots.items()}
         assert slots == {"origin": "Leeds", "destination": "York", "date": "2027-03-11"}, name

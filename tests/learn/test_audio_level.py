@@ -2,6 +2,7 @@ import io
 import json
 
 import numpy as np
+import onnxruntime
 import pytest
 
 from askback.acts import Hypothesis, Reading, parse_acts
@@ -77,6 +78,7 @@ def test_the_level_reports_its_line(pizza, monkeypatch):
 
 
 def test_a_real_voice_reaches_a_real_recogniser(pizza):
+    onnxruntime.set_seed(0)  # Piper draws noise.
     recogniser = open_recogniser(pizza, "whisper", "tiny", threads=1)
     ear = TelephoneEar(pizza.domain, recogniser, {"a": open_voice("en", threads=1)}, 30)
     heard = ear("I would like a large pizza.", pizza.start()[0], np.random.default_rng(0))

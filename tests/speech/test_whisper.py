@@ -1,16 +1,19 @@
 import random
+from types import SimpleNamespace
 
 import numpy as np
+import onnxruntime
 import pytest
 from rapidfuzz.distance import Levenshtein
 
 from askback.agent.expecting import expect
 from askback.domain.catalog import Catalog, Entry
 from askback.errors import SpeechError
-from askback.speech.audio import resample
-from askback.speech.interface import Clip
+from askback.speech.audio import joined, resample
+from askback.speech.interface import RATE
 from askback.speech.shortlist import NameSounds
 from askback.speech.voices import open_voice
+from askback.speech.whisper import recogniser
 from askback.speech.whisper.drafts import Drafts
 from askback.speech.whisper.evidence import chances
 from askback.speech.whisper.fetching import converted_model
@@ -31,9 +34,20 @@ def shortlisted(names, *sentences, count=3):
     return names.shortlist(spans, len(sentences), count)
 
 
-def spoken(text, voice="en_US-ljspeech-medium", language="en"):
-    clips = list(open_voice(language, voice).speak(text))
-    return resample(Clip(np.concatenate([clip.samples for clip in clips]), clips[0].rate))
+def transcribed(monkeypatch, talk, prompted, unprompted):
+    """The turn after a second of speech of which Whisper gives these transcripts."""
+
+    def transcribe(prompt, count):
+        return [Transcript(*each) for each in (prompted if prompt else [unprompted])]
+
+    utterance = SimpleNamespace(seconds=1, transcribe=transcribe, score=Ear(prompted[0][0]).score)
+    monkeypatch.setattr(recogniser, "converted_model", lambda *_: None)
+    monkeypatch.setattr(recogniser, "Whisper", lambda *_: SimpleNamespace(tokens=str.split))
+    monkeypatch.setattr(recogniser, "Utterance", lambda *_: utterance)
+    monkeypatch.setattr(recogniser, "speech_in", lambda samples: samples)
+    heard = WhisperRecogniser().recognise(np.ones(RATE), expect(talk.agent.domain, talk.state))
+    talk.state, talk.reply = talk.agent.respond(talk.state, heard, now=talk.now)
+    return heard
 
 
 class Ear:
@@ -106,6 +120,52 @@ def test_none_of_these_wins_when_no_name_was_said():
     assert sum(h.confidence for h in heard if any(town in h.text for town in TOWNS)) < 0.05
 
 
+@pytest.mark.parametrize("spoken", [{}, {"en": "Monaco"}])
+def test_every_alias_is_shortlisted(spoken):
+    entry = Entry("Monaco di Baviera", spoken=spoken, aliases={"en": ("Munich",)})
+    names = NameSounds([Catalog("place", [entry])], "en")
+    assert shortlisted(names, "to Munik")[0].name == "Munich"
+
+
+def test_words_from_elsewhere_do_not_replace_a_doubtful_name():
+    line = "I need to get from Madrid to {} tomorrow morning.".format
+    drafts = Drafts([Transcript(line("Surville"), -3)], Transcript(line("serve"), -4))
+    settle_names(Ear(line("serve")), drafts, sounds_of("Madrid", "Sevilla"), False, chances)
+    assert drafts.names == ["Madrid", "Sevilla"]
+    assert {h.text for h in drafts.hypotheses(1.0)} <= set(map(line, ("serve", "Sevilla")))
+
+
+@pytest.mark.parametrize(
+    ("prompted", "unprompted", "slots"),
+    [
+        ("Twenty.", "20", {"quantity": "20", "size": "large"}),
+        ("Two small.", "to small.", {"quantity": "2", "size": "small"}),
+        ("Two.", "To.", {"quantity": "2", "size": "large"}),
+    ],
+)
+def test_a_number_is_not_forced_into_the_list(
+    call, pizza, monkeypatch, prompted, unprompted, slots
+):
+    talk = call(pizza).say("inform(size=large,topping=ham)")
+    heard = transcribed(monkeypatch, talk, [(prompted, -0.3)], (unprompted, -2))
+    assert heard[0].text.lower().strip(".") == prompted.lower().strip(".")
+    assert slots.items() <= talk.slots.items()
+
+
+def test_a_yes_in_several_spellings_is_consent(call, pizza, monkeypatch):
+    talk = call(pizza).say("inform(size=large,topping=ham,quantity=2)")
+    beams = [("yes", -1.3), ("yes.", -1.7), ("yes,", -1.9), ("Yes.", -3.4), ("this", -3.6)]
+    transcribed(monkeypatch, talk, beams, ("Yes.", -1.7))
+    assert talk.reply.effect
+
+
+def test_long_speech_is_cut_in_a_pause():
+    speech = np.ones(40 * RATE, np.float32)
+    speech[11 * RATE : int(11.2 * RATE)] = 0
+    assert speech[recogniser._last_window(speech)] == 0
+    assert recogniser._last_window(speech[: 30 * RATE]) == 0
+
+
 def test_the_prompt_follows_the_state(call, embedded):
     def prompt(*turns):
         state = call(embedded).say(*turns).state
@@ -119,11 +179,14 @@ def test_the_prompt_follows_the_state(call, embedded):
 
 def test_a_real_model_hears_a_name_and_a_digit_in_context(call, embedded, tiny):
     talk = call(embedded).say("inform(origin=Madrid)")
+    onnxruntime.set_seed(0)  # Piper draws noise.
+    voice = open_voice("en", "en_US-ljspeech-medium", threads=1)
     for text, slot, value in (
         ("To Barcelona", "destination", "Barcelona"),
         ("two", "passengers", "2"),
     ):
-        heard = tiny.recognise(spoken(text), expect(embedded.domain, talk.state))
+        speech = resample(joined(voice.speak(text)))
+        heard = tiny.recognise(speech, expect(embedded.domain, talk.state))
         assert 0 < sum(h.confidence for h in heard) <= 1
         talk.state, talk.reply = embedded.respond(talk.state, heard, now=talk.now)
         assert talk.slots[slot] == value

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from askback.domain.catalog import Catalog
+from askback.domain.catalog import Catalog, Entry
 from askback.language.language import load_language
 from askback.language.names import load_lexicon
 from askback.language.tokens import fold
@@ -35,6 +35,9 @@ class Span(NamedTuple):
     reach: float  # and half of its share of that.
     is_plain: bool  # Everyday words only.
 
+    def is_apart(self, other: "Span") -> bool:
+        return abs(self.middle - other.middle) > max(self.reach, other.reach)
+
 
 class Guess(NamedTuple):
     name: str
@@ -49,7 +52,7 @@ class NameSounds:
         self._lexicon = load_lexicon(load_language(code))
         self._sounds = self._lexicon.sounds
         entries = [entry for catalog in catalogs for entry in catalog.entries]
-        named = [name for entry in entries for name in (entry.say(code), *entry.names(code)[2:])]
+        named = [name for entry in entries for name in _said_as(entry, code)]
         parts = (part for name in named for part in _PART.split(name)[1:] if len(part) > 4)
         words = {name: self._pieces(name) for name in (*named, *parts)}
         sound_of = self._sounds.of_each(word for each in words.values() for word in each)
@@ -82,7 +85,7 @@ class NameSounds:
             return []
         names, gains, likeness = self._compare([span.sound for span in spans])
         best = spans[int(gains.max(axis=1).argmax())]
-        apart = np.array([abs(s.middle - best.middle) > max(s.reach, best.reach) for s in spans])
+        apart = np.array([span.is_apart(best) for span in spans])
         # Unless a second name was clearly said, the best span may be in the wrong place.
         if ((gains >= _CLEAR_GAIN) & (likeness >= _CLEAR_LIKENESS))[apart].any():
             gains[apart] = _NOWHERE
@@ -137,6 +140,11 @@ class NameSounds:
     def _sound(self, word: str) -> tuple[str, bool]:
         pieces = self._pieces(word)
         return "".join(map(self._sounds.of, pieces)), all(map(self._lexicon.is_common, pieces))
+
+
+def _said_as(entry: Entry, code: str) -> tuple[str, ...]:
+    """The spoken name and the aliases; not the data's own spelling, where that is neither."""
+    return entry.say(code), *(name for name in entry.names(code) if name != entry.value)
 
 
 @lru_cache(16)

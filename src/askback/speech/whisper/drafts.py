@@ -8,7 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from askback.acts import Hypothesis
 from askback.speech.shortlist import Span
@@ -57,6 +57,10 @@ class Drafts:
     def said(self, span: Span) -> str:
         return " ".join(self.words(span.sentence)[span.start : span.end]).rstrip(_PAUSES)
 
+    def neighbours(self, span: Span) -> tuple[str, str]:
+        words = ("", *self.words(span.sentence), "")
+        return _bare(words[span.start]), _bare(words[span.end + 1])
+
     def sentence(self, number: int, span: Span | None = None, name: str = "") -> str:
         """As Whisper would write it, with `name` in place of the span."""
         words = list(self.words(number))
@@ -64,6 +68,11 @@ class Drafts:
             words[span.start : span.end] = [name + _pause(words[span.end - 1])]
         text = " ".join(words).rstrip(_PAUSES)
         return f"{text[:1].upper()}{text[1:]}."
+
+    def pooled_score(self) -> float:
+        """Of the best transcript's words, however they are written: "yes", "Yes." or "yes,"."""
+        words = _bare(self.transcripts[0].text)
+        return float(logsumexp([s for text, s in self.transcripts[:-1] if _bare(text) == words]))
 
     def settle(self, span: Span, ways: Sequence[tuple[str, float]]) -> None:
         best = nlargest(_MAX_WAYS, ways, key=lambda way: way[1])
@@ -77,7 +86,7 @@ class Drafts:
         shares = [*(self.shares * (1 - _UNPROMPTED)).tolist(), _UNPROMPTED]
         for draft, share in zip(self._drafts, shares, strict=True):
             for text, chance in _wordings(draft) if share > NEGLIGIBLE else ():
-                key = re.sub(r"\W+", " ", text.casefold()).strip()
+                key = _bare(text)
                 text, before = merged.get(key, (text, 0.0))
                 merged[key] = Hypothesis(text, (before or 0.0) + trust * share * chance)
         merged.pop("", None)
@@ -94,6 +103,10 @@ def _wordings(draft: Sequence[str | Settled]) -> Iterator[tuple[str, float]]:
 
 def _written(part: str | Settled, way: int) -> str:
     return part if isinstance(part, str) else part.ways[way][0] + part.pause
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"\W+", " ", text.casefold()).strip()
 
 
 def _pause(word: str) -> str:

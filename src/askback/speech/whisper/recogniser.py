@@ -3,9 +3,14 @@
 import math
 from pathlib import Path
 
+import numpy as np
+
 from askback.acts import Hypothesis
 from askback.agent.expecting import Expectation
 from askback.domain.model import SlotType
+from askback.language.language import load_language
+from askback.language.numerals import Numerals
+from askback.language.tokens import tokenize
 from askback.speech.activity import speech_in
 from askback.speech.interface import RATE, Samples
 from askback.speech.shortlist import name_sounds
@@ -20,6 +25,7 @@ from askback.understand.sentences import Mood
 DEFAULT_MODEL = "base"
 _BEAMS = 8
 _SHORT_SECONDS, _SHORT_WORDS = 1.6, 3  # The seconds include the margins around the speech.
+_CUT_WITHIN, _GAP = 3 * RATE, RATE // 10  # Where long speech may be cut, and the pause it needs.
 
 
 class WhisperRecogniser:
@@ -32,10 +38,10 @@ class WhisperRecogniser:
     def recognise(self, samples: Samples, expected: Expectation) -> list[Hypothesis]:
         if (speech := speech_in(samples)) is None:
             return []
-        size = MAX_SECONDS * RATE
-        earlier = [self.recognise(speech[:-size], expected)] if len(speech) > size else []
-        lead = "".join(f"{heard[0].text} " for heard in earlier if heard)
-        heard = self._recognise(speech[-size:], expected)
+        start = _last_window(speech)
+        earlier = self.recognise(speech[:start], expected) if start else []
+        lead = f"{earlier[0].text} " if earlier else ""
+        heard = self._recognise(speech[start:], expected)
         return [Hypothesis(lead + text, confidence) for text, confidence in heard]
 
     def _recognise(self, speech: Samples, expected: Expectation) -> list[Hypothesis]:
@@ -49,19 +55,47 @@ class WhisperRecogniser:
         listed = expected.asked is not None and expected.asked.catalog is not None
         asked = listed and expected.mood is not Mood.CONFIRM
         settle_names(utterance, drafts, names, asked, self.judge)
-        return drafts.hypotheses(_trust(drafts, asked))
+        return drafts.hypotheses(_trust(drafts, asked, expected.mood))
+
+
+def _last_window(speech: Samples) -> int:
+    """Where as much of the end as the model takes in starts: in a pause, so no word is cut."""
+    if (earliest := len(speech) - MAX_SECONDS * RATE) <= 0:
+        return 0
+    loudness = np.square(speech[earliest : earliest + _CUT_WITHIN]).reshape(-1, _GAP).sum(axis=1)
+    return earliest + int(loudness.argmin()) * _GAP + _GAP // 2
 
 
 def _is_short_answer(utterance: Utterance, drafts: Drafts, expected: Expectation) -> bool:
     slot = expected.asked
     counts = expected.mood is Mood.REQUEST and slot is not None and slot.type is SlotType.NUMBER
     words = min(len(drafts.words(0)), len(drafts.words(len(drafts) - 1)))
-    return counts and utterance.seconds < _SHORT_SECONDS and words <= _SHORT_WORDS
+    is_short = utterance.seconds < _SHORT_SECONDS and words <= _SHORT_WORDS
+    return counts and is_short and not _says_more(drafts, expected)
 
 
-def _trust(drafts: Drafts, asked: bool) -> float:
+def _says_more(drafts: Drafts, expected: Expectation) -> bool:
+    """With and without a prompt, it is a number that is not listed, or one with other words."""
+    numerals = Numerals(load_language(expected.language).data("calendar")["numerals"])
+
+    def terms(text: str) -> set[int | str]:
+        tokens, at, found = tokenize(text), 0, set[int | str]()
+        while at < len(tokens):
+            end, numeral = numerals.read(tokens, at)
+            found.add(numeral.value if numeral else tokens[at].word)
+            at = end
+        return found
+
+    prompted, unprompted = terms(drafts.transcripts[0].text), terms(drafts.transcripts[-1].text)
+    unlisted = (prompted & unprompted).difference(*map(terms, expected.phrases))
+    return bool(unlisted) and any(isinstance(term, int) for term in prompted)
+
+
+def _trust(drafts: Drafts, asked: bool, mood: Mood) -> float:
     """A lone name needs no other word to be right."""
     if asked and len(drafts.names) == 1:
         return 1.0
     text, score = drafts.transcripts[0]
+    if mood is Mood.RECAP:  # Consent has a fixed bar, which a yes split among spellings misses.
+        score = drafts.pooled_score()
     return 0.98 * math.exp(0.9 * score / (len(text.split()) + 1))

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
+from operator import ne
 
 import numpy as np
 
 from askback.acts import Hypothesis
 from askback.language.tokens import fold
 from askback.numerics.kernel import Doubles
-from askback.speech.shortlist import Guess, NameSounds
+from askback.speech.shortlist import Guess, NameSounds, Span
 from askback.speech.whisper.drafts import NEGLIGIBLE, Drafts
 from askback.speech.whisper.evidence import FOR_ANSWERS, FOR_NAMES, Evidence
 from askback.speech.whisper.model import Utterance
@@ -45,9 +46,10 @@ def settle_names(
             *odds, none, _ = odds
             best = guesses[int(np.argmax(odds))]
             ways = [(guess.name, chance) for guess, chance in zip(guesses, odds, strict=True)]
-        unprompted = drafts.said(best.spans[-1] or best.span)
+        places = _in_line(best, spans, drafts)
+        unprompted = drafts.said(places[-1] or best.span)
         named = np.max([guess.likeness for guess in guesses], axis=0) >= _CLEAR
-        for span, alike in zip(best.spans, named, strict=True):
+        for span, alike in zip(places, named, strict=True):
             if span:  # A draft that has a name there has it from the prompt.
                 drafts.settle(span, [*ways, (unprompted if alike else drafts.said(span), none)])
         drafts.names.append(best.name)
@@ -74,6 +76,22 @@ def choose_answer(
     listed = zip((*answers, unprompted), odds, strict=True)
     ranked = sorted(listed, key=lambda way: -way[1])
     return [Hypothesis(text, chance) for text, chance in ranked if chance > NEGLIGIBLE]
+
+
+def _in_line(guess: Guess, spans: Sequence[Span], drafts: Drafts) -> list[Span | None]:
+    """Its place in each draft. One that misheard it badly may sound more like it elsewhere."""
+    places, top = list(guess.spans), guess.span
+
+    def distance(span: Span) -> tuple[bool, int, float]:
+        strangers = sum(map(ne, drafts.neighbours(span), drafts.neighbours(top)))
+        shift = abs(span.middle - top.middle) + abs(span.reach - top.reach)
+        return span.is_apart(top), strangers, shift
+
+    for number, span in enumerate(places):
+        if span and span.is_apart(top) and guess.likeness[number] < _CLEAR:
+            own = (other for other in spans if other.sentence == number)
+            places[number] = min(own, key=distance)
+    return places
 
 
 def _may_be_name(guess: Guess, drafts: Drafts, asked: bool) -> bool:

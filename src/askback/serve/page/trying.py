@@ -1,0 +1,70 @@
+"""For trying an agent: what it is, and how a noisy line would deliver a sentence."""
+
+import secrets
+from typing import Any
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from askback.serve.audio import as_listed
+from askback.serve.desk import Desk
+from askback.serve.lane import Lane, LaneRoute
+from askback.serve.page.garbling import Garbler
+from askback.simulate.channel import MAX_NOISE
+
+MAX_CHARACTERS = 500
+_SEEDS = 2**31
+
+router = APIRouter(tags=["page"], route_class=LaneRoute)
+
+
+class Description(BaseModel):
+    name: str
+    languages: list[str]
+    language: str = Field(description="That of a conversation which names none")
+
+
+class Sentence(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    text: str = Field(min_length=1, max_length=MAX_CHARACTERS)
+    noise: float = Field(ge=0, le=MAX_NOISE, description="The chance that the top one is wrong")
+    language: str | None = None
+    seed: int | None = Field(None, ge=0, lt=_SEEDS, description="Makes the errors repeatable")
+
+
+class _Line:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self.lane = desk, Lane(desk, "simulated errors")
+        self._garbler: Garbler | None = None
+
+    def deliver(self, sentence: Sentence) -> list[dict[str, Any]]:
+        agent = self._desk.agent
+        state, _ = agent.start(sentence.language or self._desk.settings.language)
+        if self._garbler is None or self._garbler.agent is not agent:
+            self._garbler = Garbler(agent)
+        seed = secrets.randbelow(_SEEDS) if sentence.seed is None else sentence.seed
+        return as_listed(self._garbler.mishear(sentence.text, state, sentence.noise, seed))
+
+
+@router.get("/v1/agent", summary="The agent's name and languages")
+async def describe_agent(request: Request) -> Description:
+    desk: Desk = request.app.state.desk
+    domain = desk.agent.domain
+    language = desk.settings.language or domain.languages[0]
+    return Description(name=domain.name, languages=list(domain.languages), language=language)
+
+
+@router.post(
+    "/v1/mishear",
+    summary="Simulate a recogniser's errors",
+    response_description="`hypotheses`, to send on to `POST /v1/turns`",
+    responses={400: {"description": "A value is wrong"}, 429: {"description": "The queue is full"}},
+)
+async def mishear(request: Request, sentence: Sentence) -> dict[str, list[dict[str, Any]]]:
+    """Changes no conversation."""
+    shared = request.app.state
+    if not hasattr(shared, "noisy_line"):
+        shared.noisy_line = _Line(shared.desk)
+    line: _Line = shared.noisy_line
+    return {"hypotheses": await line.lane.run(line.deliver, sentence)}

@@ -18,7 +18,10 @@ def test_the_page_allows_only_its_own_files(client):
     page = client.get("/")
     policy = page.headers["content-security-policy"]
     assert policy.startswith("default-src 'none'")
-    assert {word.rstrip(";") for word in re.findall(r" ('\S+|\*|\w+:)", policy)} == {"'none'", "'self'"}
+    assert {word.rstrip(";") for word in re.findall(r" ('\S+|\*|\w+:)", policy)} == {
+        "'none'",
+        "'self'",
+    }
     for address in re.findall(r'(?:src|href)="([^"]+)"', page.text):
         assert address.startswith("page/") and client.get(f"/{address}").status_code == 200
     assert client.get("/page/files.py").status_code == 404

@@ -72,7 +72,9 @@ async def take_audio_turn(
     explain: Annotated[bool, Query(description="Adds `why`")] = False,
     snr: Annotated[
         float | None,
-        Query(ge=-20, le=100, description="For trials: a telephone line, with hiss this many dB down"),
+        Query(
+            ge=-20, le=100, description="For trials: a telephone line, with hiss this many dB down"
+        ),
     ] = None,
 ) -> JSONResponse:
     """The body is a WAV, FLAC, Ogg or MP3 file of at most 60 s."""
@@ -94,7 +96,7 @@ async def take_audio_turn(
         heard = await recognitions.once((owner, name, request_id, digest), recognise)
     listed = as_listed(heard)
     options = {"request_id": request_id, "language": language, "now": now}
-    turn = {key: value for key, value in options.items() if value is not None}
+    turn: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
     turn |= {"hypotheses": listed, "explain": explain}
     answered = await desk.turn(name, turn, owner=owner, channel="audio")
     return JSONResponse(answered.answer | {"heard": listed})

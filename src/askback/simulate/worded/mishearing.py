@@ -31,7 +31,9 @@ class WordErrors:
         self._confusions, self._batch = confusions, batch
         self._scored = batch.calls[0]["line"] == Line.SCORED
 
-    def __call__(self, sentence: str, state: State, random: np.random.Generator, /) -> list[Hypothesis]:
+    def __call__(
+        self, sentence: str, state: State, random: np.random.Generator, /
+    ) -> list[Hypothesis]:
         batch, world = self._batch, self._batch.world
         transmit(batch.calls, batch.lines, _PROBE, batch.heard, world.slots, world.alikes)
         weak = random.random()

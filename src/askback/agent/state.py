@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from askback.acts import Acts, Item, format_acts, parse_acts
@@ -48,12 +48,13 @@ class State:
     ended: bool = False
 
     def to_json(self) -> str:
-        fields: dict[str, Any] = asdict(self) | {
-            "format": STATE_FORMAT,
+        slots = {name: slot._asdict() for name, slot in self.belief.slots.items()}
+        fields = _fields(self) | {
+            "belief": _fields(self.belief) | {"slots": slots},
             "acts": format_acts(self.acts),
+            "format": STATE_FORMAT,
         }
-        fields["belief"]["slots"] = {name: s._asdict() for name, s in self.belief.slots.items()}
-        return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+        return _encode(fields)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
@@ -73,6 +74,16 @@ class State:
             return cls(**fields)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
             raise InputError(f"not a conversation that askback stored: {error!r}") from None
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    """Unlike `dataclasses.asdict`, this copies nothing, which a server would pay for each turn."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_fields).encode
 
 
 def _belief(fields: dict[str, Any]) -> Belief:

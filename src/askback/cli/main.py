@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperCommand
 
 from askback.errors import AskbackError, InputError
+from askback.serve.settings import Settings
 
 app = typer.Typer(
     help="Turn a table, a database or a timetable into an agent that knows when to ask back.",
@@ -142,6 +143,82 @@ def talk(
         raise InputError("--audio uses no sound device, so it takes no --input or --output")
     elif not talk_from_files(parts, session, audio):
         raise typer.Exit(2)
+
+
+@app.command()
+def serve(
+    folder: Folder = None,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")
+    ] = Settings.port,
+    host: Annotated[
+        str,
+        typer.Option(metavar="ADDRESS", help="Beyond loopback, it needs ASKBACK_TOKEN or --public."),
+    ] = Settings.host,
+    store: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", help="postgresql://... or sqlite:///FILE. Default: in DIR/.askback."
+        ),
+    ] = None,
+    now: Now = None,
+    policy: Policy = None,
+    language: Language = None,
+    public: Annotated[
+        bool, typer.Option("--public", help="Let anyone talk, each in their own conversations.")
+    ] = False,
+    public_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address that callers and Twilio use.")
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="A web site whose pages may call it. Repeatable."),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Another name that it is reached by. Repeatable."),
+    ] = None,
+    rate: Annotated[
+        float | None, typer.Option(metavar="N", help="Requests a second from one client.")
+    ] = Settings.rate,
+    handover_number: Annotated[
+        str | None, typer.Option(metavar="NUMBER", help="Dialled when a caller needs a person.")
+    ] = None,
+    idle: Annotated[
+        float, typer.Option(metavar="SECONDS", help="A conversation ends after this long unused.")
+    ] = Settings.idle_seconds,
+    keep_days: Annotated[
+        float, typer.Option(metavar="DAYS", help="How long turns are kept.")
+    ] = Settings.keep_days,
+    script: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A script that a reload must pass. Repeatable."),
+    ] = None,
+) -> None:
+    """Serve an agent over HTTP: a JSON API, a web page, chat widgets and the telephone."""
+    from askback.cli.serving import serve_agent
+
+    settings = Settings(
+        folder=folder,
+        policy=policy,
+        now=now,
+        language=language,
+        host=host,
+        port=port,
+        store=store,
+        token=os.environ.get("ASKBACK_TOKEN") or None,
+        public=public,
+        public_url=public_url,
+        twilio_token=os.environ.get("TWILIO_AUTH_TOKEN") or None,
+        handover_number=handover_number,
+        allowed_origins=tuple(allow_origin or ()),
+        allowed_hosts=tuple(allow_host or ()),
+        rate=rate,
+        idle_seconds=idle,
+        keep_days=keep_days,
+        scripts=tuple(script or ()),
+    )
+    serve_agent(settings)
 
 
 @app.command()

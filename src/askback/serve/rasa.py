@@ -1,5 +1,105 @@
-"""Rasa's REST channel."""
+"""Rasa's REST channel, which many chat widgets speak."""
 
-from fastapi import APIRouter
+import json
+import re
+from typing import Any
 
-router = APIRouter()
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from askback.acts import Act, Item, Kind, format_acts
+from askback.errors import InputError
+from askback.serve import schemas
+from askback.serve.bodies import id_or_new, json_response, read_object
+from askback.serve.desk import Desk
+from askback.serve.guard import owner_of
+
+# A button or a widget sends `/intent`, perhaps with a confidence and with entities as JSON.
+_PAYLOAD = re.compile(r"/([\w.-]+)(?:@[\d.]+)?\s*(\{.*\})?", re.DOTALL)
+_OPENINGS = {"restart", "session_start", "greet", "get_started", "start", "welcome"}
+_INTENTS = {
+    "affirm": Kind.AFFIRM,
+    "deny": Kind.NEGATE,
+    "goodbye": Kind.BYE,
+    "bye": Kind.BYE,
+    "thanks": Kind.THANK,
+    "help": Kind.HELP,
+    "human_handoff": Kind.HANDOVER,
+}
+_MESSAGE = {
+    "type": "object",
+    "required": ["message"],
+    "properties": {
+        "sender": schemas.optional("The conversation's id.", *schemas.ID),
+        "message": schemas.TEXT,
+        "metadata": {"description": "May hold `language`, `typed` and `request_id`."},
+    },
+}
+
+router = APIRouter(responses=schemas.ERRORS, tags=["Rasa"])
+
+
+class RasaReply(BaseModel):
+    recipient_id: str | int
+    text: str
+
+
+@router.post(
+    "/webhooks/rest/webhook",
+    responses={200: {"model": list[RasaReply], "content": {"text/event-stream": {}}}},
+    openapi_extra=schemas.body(_MESSAGE),
+)
+async def receive_message(request: Request) -> Response:
+    """With `?stream=true`, the reply is a line of JSON in place of a list."""
+    desk: Desk = request.app.state.desk
+    body, owner = await read_object(request), owner_of(request)
+    given, message = body.get("sender"), body.get("message")
+    sender = id_or_new(given, "sender")
+    if not isinstance(message, str):
+        raise InputError('message must be a string, as in {"sender": "a", "message": "hello"}')
+    turn = await _meant(desk, message, sender, owner) | _options(desk, body.get("metadata"))
+    answered = await desk.turn(sender, turn, owner=owner, channel="rasa")
+    reply = {"recipient_id": sender if given is None else given, "text": answered.answer["text"]}
+    if request.scope["query_string"] and request.query_params.get("stream", "").lower() == "true":
+        return Response(json.dumps(reply) + "\n", media_type="text/event-stream")
+    return json_response([reply])
+
+
+@router.get("/webhooks/rest/")
+async def channel_status() -> dict[str, str]:
+    """Widgets ask this to see that the channel is there."""
+    return {"status": "ok"}
+
+
+async def _meant(desk: Desk, message: str, sender: str, owner: str) -> dict[str, Any]:
+    if (payload := _PAYLOAD.fullmatch(message.strip())) is None:
+        return {"text": message}
+    intent, slots = payload[1].lower(), desk.agent.domain.slots
+    acts = [Act(_INTENTS[intent])] if intent in _INTENTS else []
+    if items := [Item(n, str(v)) for n, v in _entities(payload[2]).items() if n in slots]:
+        acts.append(Act(Kind.INFORM, tuple(items)))
+    if intent in _OPENINGS:
+        return {}
+    if acts:
+        return {"acts": [{"acts": format_acts(tuple(acts)), "confidence": 1.0}]}
+    # Widgets open with whatever payload their owner chose.
+    state = await desk.state(sender, owner)
+    return {} if state is None or state.ended else {"text": intent.replace("_", " ")}
+
+
+def _entities(text: str | None) -> dict[str, Any]:
+    try:
+        return {k: v for k, v in json.loads(text or "{}").items() if isinstance(v, str | int)}
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _options(desk: Desk, metadata: object) -> dict[str, Any]:
+    """Metadata is the widget's own, so what does not fit is passed over."""
+    given = metadata if isinstance(metadata, dict) else {}
+    options: dict[str, Any] = {"typed": given.get("typed") is not False}
+    if (language := str(given.get("language"))[:2].lower()) in desk.agent.domain.languages:
+        options["language"] = language
+    if isinstance(given.get("request_id"), str):
+        options["request_id"] = given["request_id"]
+    return options

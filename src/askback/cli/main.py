@@ -153,7 +153,9 @@ def serve(
     ] = Settings.port,
     host: Annotated[
         str,
-        typer.Option(metavar="ADDRESS", help="Beyond loopback, it needs ASKBACK_TOKEN or --public."),
+        typer.Option(
+            metavar="ADDRESS", help="Beyond loopback, it needs ASKBACK_TOKEN or --public."
+        ),
     ] = Settings.host,
     store: Annotated[
         str | None,

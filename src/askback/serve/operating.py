@@ -1,7 +1,5 @@
 """Routes for whoever runs the server."""
 
-import re
-
 from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
@@ -61,6 +59,6 @@ async def list_unconfirmed(request: Request) -> Response:
 async def dismiss_unconfirmed(request: Request, key: str) -> Response:
     """Take a booking off the list, once it has been checked. It is still never started again."""
     desk: Desk = request.app.state.desk
-    if not (re.fullmatch(r"\w+", key) and await desk.offload(desk.records.effects.dismiss, key)):
+    if not key.isalnum() or not await desk.offload(desk.records.effects.dismiss, key):
         raise HTTPException(404, "no unconfirmed booking has this key")
     return Response(status_code=204)

@@ -39,7 +39,8 @@ def bind(host: str, port: int) -> socket.socket:
 class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        assert isinstance(app := self.config.app, FastAPI)
+        app = self.config.app
+        assert isinstance(app, FastAPI)
         if hasattr(signal, "SIGHUP"):
             reloads = Background()
             asyncio.get_running_loop().add_signal_handler(

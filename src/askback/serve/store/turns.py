@@ -57,7 +57,9 @@ class Turns:
 
     def append(self, turn: Turn, previous: Turn | None) -> bool:
         """False if another turn came first, or `previous` has since been deleted."""
-        follows, values = ("TRUE", ()) if previous is None else (f"EXISTS ({_EXISTS})", previous[:3])
+        follows, values = (
+            ("TRUE", ()) if previous is None else (f"EXISTS ({_EXISTS})", previous[:3])
+        )
         statement = f"{_INSERT} WHERE {follows} ON CONFLICT DO NOTHING"
         # A statement that was sent twice meets its own row.
         return bool(

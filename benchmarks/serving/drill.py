@@ -110,7 +110,7 @@ async def _history(client: Client, name: str) -> list[str]:
         if error.status != 404:
             raise
         return []
-    return [turn["answer"]["text"] for turn in history["turns"]]
+    return [turn["reply"]["text"] for turn in history["turns"]]
 
 
 async def _unconfirmed(client: Client) -> set[str]:

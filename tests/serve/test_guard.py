@@ -29,6 +29,7 @@ def guarded(**options):
 
     @app.api_route("/{rest:path}", methods=["GET", "POST", "DELETE"])
     async def echo(request: Request):
+        request.path_params.clear()
         try:
             owner = guard.owner_of(request) if request.method == "POST" else ""
         except AskbackError as error:
@@ -174,7 +175,7 @@ def test_the_public_cannot_set_the_clock():
 
 def test_the_public_needs_random_ids():
     server = client(public=True, token=TOKEN)
-    for body in ({}, {"sender": "user"}, {"sender": 7}, {"sender": "a", "conversation": RANDOM}):
+    for body in ({"sender": ""}, {"sender": "user"}, {"sender": 7}, {"sender": "a", "conversation": RANDOM}):
         assert "random UUID" in server.post("/hook", json=body).json()["error"]
         assert server.post("/hook", json=body, headers=BEARER).json()["owner"] == ""
     for headers in ({}, BEARER):

@@ -17,7 +17,6 @@ VISIT = "askback.visit"  # The key in an ASGI scope; only a public server sets i
 PUBLIC = "public"
 
 _ID_KEYS = ("conversation", "sender")
-_NAMES_ITS_OWN = "/v1/turns"  # Given no id, this route draws one.
 _HEX = re.compile(r"[0-9a-f]{32,}")
 _MIN_DISTINCT = 8  # Fewer than one random UUID in ten million has less.
 
@@ -33,9 +32,9 @@ def owner_of(request: Request) -> str:
     visit: Visit | None = request.scope.get(VISIT)
     if visit is None:
         return ""
-    places = (visit.fields, request.query_params, request.path_params)
+    places = (visit.fields, request.query_params)
     ids = [place[key] for place in places for key in _ID_KEYS if place.get(key) is not None]
-    if all(map(is_random, ids)) and (ids or request.scope["path"] == _NAMES_ITS_OWN):
+    if all(map(is_random, [*ids, *request.path_params.values()])):  # Given none, a route draws one.
         return PUBLIC
     if visit.has_token:
         return ""

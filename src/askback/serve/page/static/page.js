@@ -14,17 +14,24 @@ let busy = false;
 let retry; // Runs the step that failed again.
 let recording; // Aborting it ends the utterance.
 let aloudChosen = false;
+let recognising = "Recognising… The first time can take a while.";
 
 const noise = () => $("noise").valueAsNumber / 100;
 const decibels = () => -20 * Math.log10(noise());
 const newTurn = () => ({ conversation, request_id: server.newId(), language: $("language").value });
+
+function setBusy(status) {
+  busy = status !== "";
+  $("status").textContent = status;
+  $("send").setAttribute("aria-disabled", busy); // `disabled` would take the focus away.
+}
 
 function showError(message, again) {
   retry = again;
   $("trouble").hidden = !message;
   $("error").textContent = message ? message[0].toUpperCase() + message.slice(1) : "";
   $("retry").hidden = !again || !$("sign-in").hidden;
-  view.scrollToEnd();
+  view.scrollToLast();
 }
 
 function askForToken() {
@@ -39,15 +46,13 @@ function askForToken() {
 /** Run `ask`, then `show` its answer. A retry sends the same request id, so nothing happens twice. */
 async function step(status, ask, show, line) {
   const mine = (current = {});
-  busy = true;
+  setBusy(status);
   sound.hush();
   showError("");
   line?.classList.remove("unsent");
-  $("status").textContent = status;
   const outcome = await ask().then((answer) => ({ answer }), (error) => ({ error }));
   if (mine !== current) return;
-  busy = false;
-  $("status").textContent = "";
+  setBusy("");
   const { answer, error } = outcome;
   if (!error) return show(answer);
   line?.classList.add("unsent");
@@ -145,9 +150,10 @@ function sendSpeech(utterance) {
   const line = view.addCaller("(speech)", turn.language);
   const wav = utterance.wav();
   const show = (answer) => {
+    recognising = "Recognising…";
     showReply(answer, turn.language, { heard: view.showHeard(line, answer.heard) });
   };
-  return step("Recognising…", () => server.audioTurn(turn, wav), show, line);
+  return step(recognising, () => server.audioTurn(turn, wav), show, line);
 }
 
 function describeNoise() {
@@ -155,7 +161,7 @@ function describeNoise() {
   $("amount").textContent = noise() ? share : "None";
   $("noise").setAttribute("aria-valuetext", $("amount").textContent);
   $("effect").textContent = noise()
-    ? `About ${share} of typed turns are misheard. Speech gets hiss ${Math.round(decibels())} dB below it.`
+    ? `About ${share} of typed turns are misheard. Speech gets hiss, ${Math.round(decibels())} dB below the voice.`
     : "Add some, and watch the agent grow careful.";
 }
 

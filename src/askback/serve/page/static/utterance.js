@@ -26,7 +26,7 @@ export class Utterance {
     const step = frame.length / this.rate;
     this.level = Math.sqrt(frame.reduce((sum, sample) => sum + sample * sample, 0) / frame.length);
     this.#frames.push(frame);
-    this.#levels.push(this.level);
+    if (this.level > 0) this.#levels.push(this.level); // A microphone starts with zeros.
     this.#seconds += step;
     const room = Math.min(...this.#levels.slice(-Math.ceil(ROOM_MEMORY / step)));
     if (this.level > Math.max(FAINTEST, ABOVE_ROOM * room)) {

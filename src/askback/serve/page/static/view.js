@@ -14,14 +14,15 @@ function make(tag, className, ...children) {
 const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 const label = (name) => name.replaceAll("_", " ");
 
-export function scrollToEnd() {
-  $("scroller").scrollTop = $("scroller").scrollHeight;
+/** To the end, unless that would hide the start of a long last line. */
+export function scrollToLast() {
+  $("scroller").scrollTop = $("log").lastElementChild?.offsetTop ?? 0;
 }
 
 function addLine(className, ...children) {
   const line = make("li", className, ...children);
   $("log").append(line);
-  scrollToEnd();
+  scrollToLast();
   return line;
 }
 
@@ -54,11 +55,11 @@ export function showHeard(line, hypotheses, typed) {
 }
 
 export function showAnswer(answer, language, greeting) {
-  const table = answer.results.length ? [resultsTable(answer.results)] : [];
-  addLine("agent", bubble("Agent", answer.text, language), ...table);
+  addLine("agent", bubble("Agent", answer.text, language), ...answer.results.map(resultTable));
   if (answer.ended) addLine("note quiet", "The conversation has ended. Say more to begin another.");
   $("why").textContent = greeting ? "The conversation has just begun." : `${answer.why}.`;
-  $("acts").textContent = answer.acts;
+  const pieces = answer.acts.match(/[^(,&]*[(,&]?/g);
+  $("acts").replaceChildren(...pieces.flatMap((piece) => [piece, make("wbr")]));
   showBelief(answer.slots);
 }
 
@@ -84,24 +85,22 @@ function bar({ value, probability }) {
   return make("dd", "", make("span", "", value), figure, make("span", "bar", fill));
 }
 
-function resultsTable(rows) {
-  const columns = [...new Set(rows.flatMap(Object.keys))].filter((name) =>
-    rows.some((row) => cell(row[name])),
-  );
-  const head = make("tr", "", ...columns.map((name) => make("th", "", label(name))));
-  const body = rows.map((row) => make("tr", "", ...columns.map((c) => make("td", "", cell(row[c])))));
-  const frame = make("div", "results", make("table", "", make("thead", "", head), make("tbody", "", ...body)));
-  // It may scroll sideways, which a keyboard can do only if it can get there.
-  frame.tabIndex = 0;
-  frame.setAttribute("role", "group");
-  frame.setAttribute("aria-label", "Results");
-  return frame;
+/** A row of the table for each field, so that they can wrap and none is out of sight. */
+function resultTable(result) {
+  const known = Object.entries(result).filter(([, value]) => value !== null && value.length !== 0);
+  const fields = known.map(([name, value]) => {
+    const heading = make("th", "", label(name));
+    heading.scope = "row";
+    return make("tr", "", heading, make("td", "", cell(value)));
+  });
+  return make("table", "", make("tbody", "", ...fields));
 }
 
 function cell(value) {
-  if (value === null || value === undefined) return "";
   if (typeof value === "boolean") return value ? "yes" : "no";
-  if (Array.isArray(value)) return value.map(cell).join(typeof value[0] === "object" ? "\n" : ", ");
-  if (typeof value !== "object") return String(value);
-  return Object.entries(value).map(([name, part]) => `${label(name)} ${cell(part)}`).join(", ");
+  if (typeof value !== "object" || value === null) return String(value ?? "");
+  if (!Array.isArray(value)) return resultTable(value);
+  const parts = value.map(cell);
+  if (!parts.some((part) => part instanceof Node)) return parts.join(", ");
+  return make("details", "", make("summary", "", `Show ${parts.length}`), ...parts);
 }

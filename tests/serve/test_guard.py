@@ -175,7 +175,12 @@ def test_the_public_cannot_set_the_clock():
 
 def test_the_public_needs_random_ids():
     server = client(public=True, token=TOKEN)
-    for body in ({"sender": ""}, {"sender": "user"}, {"sender": 7}, {"sender": "a", "conversation": RANDOM}):
+    for body in (
+        {"sender": ""},
+        {"sender": "user"},
+        {"sender": 7},
+        {"sender": "a", "conversation": RANDOM},
+    ):
         assert "random UUID" in server.post("/hook", json=body).json()["error"]
         assert server.post("/hook", json=body, headers=BEARER).json()["owner"] == ""
     for headers in ({}, BEARER):

@@ -12,6 +12,8 @@ import httpx
 import pytest
 
 from askback.agent.inputs import MAX_CHARACTERS, MAX_HYPOTHESES
+from askback.errors import AskbackError
+from askback.serve.store import open_database
 
 TOKEN = "f00d-the-servers-token"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
@@ -76,7 +78,7 @@ def serve(agent, store):
 
 
 def test_no_secret_and_no_callers_word_is_logged(pizza, tmp_path):
-    log, address = "", None
+    log = ""
     with serve(pizza, f"sqlite:///{tmp_path}/store.sqlite") as server:
         try:
             while not (address := re.search(r"http://127\.0\.0\.1:\d+", log)):
@@ -103,9 +105,6 @@ def test_no_secret_and_no_callers_word_is_logged(pizza, tmp_path):
 
 @pytest.mark.parametrize("place", [":f00d@/x?host={}", "@/x?host={}&password=f00d"])
 def test_a_stores_password_is_not_shown_when_it_cannot_be_opened(place, tmp_path):
-    from askback.errors import AskbackError
-    from askback.serve.store import open_database
-
     with pytest.raises(AskbackError) as caught:
         open_database(f"postgresql://owner{place.format(tmp_path)}", tmp_path)
     assert "f00d" not in str(caught.value)

@@ -43,7 +43,7 @@ _CHANNELS = {"audio": "audio", "reference": "reference channel", "fitted": "fitt
 
 
 def measure(
-    data: Path, calls: int = 100, voices: Sequence[str] = VOICES, seed: int = SEED, threads: int = 0
+    data: Path, calls: int = 60, voices: Sequence[str] = VOICES, seed: int = SEED, threads: int = 0
 ) -> dict[str, Any]:
     speakers = {name: open_voice("en", name, threads=threads) for name in voices}
     figures: dict[str, Any] = {"calls": calls, "voices": list(voices), "snr": SNR}

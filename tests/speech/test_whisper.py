@@ -15,7 +15,6 @@ from askback.speech.shortlist import NameSounds
 from askback.speech.voices import open_voice
 from askback.speech.whisper import recogniser
 from askback.speech.whisper.drafts import Drafts
-from askback.speech.whisper.evidence import chances
 from askback.speech.whisper.fetching import converted_model
 from askback.speech.whisper.model import Transcript, Whisper
 from askback.speech.whisper.prompting import prompt_for
@@ -64,7 +63,7 @@ def rescored(truth, *texts, asked=False):
     drafts = Drafts(
         [Transcript(t, -1.0 - n) for n, t in enumerate(texts)], Transcript(texts[0], -1)
     )
-    settle_names(Ear(truth), drafts, sounds_of(*TOWNS), asked, chances)
+    settle_names(Ear(truth), drafts, sounds_of(*TOWNS), asked)
     return drafts.hypotheses(1.0)
 
 
@@ -130,7 +129,7 @@ def test_every_alias_is_shortlisted(spoken):
 def test_words_from_elsewhere_do_not_replace_a_doubtful_name():
     line = "I need to get from Madrid to {} tomorrow morning.".format
     drafts = Drafts([Transcript(line("Surville"), -3)], Transcript(line("serve"), -4))
-    settle_names(Ear(line("serve")), drafts, sounds_of("Madrid", "Sevilla"), False, chances)
+    settle_names(Ear(line("serve")), drafts, sounds_of("Madrid", "Sevilla"), False)
     assert drafts.names == ["Madrid", "Sevilla"]
     assert {h.text for h in drafts.hypotheses(1.0)} <= set(map(line, ("serve", "Sevilla")))
 

@@ -15,11 +15,10 @@ from askback.speech.activity import speech_in
 from askback.speech.interface import RATE, Samples
 from askback.speech.shortlist import name_sounds
 from askback.speech.whisper.drafts import Drafts
-from askback.speech.whisper.evidence import chances
 from askback.speech.whisper.fetching import converted_model
 from askback.speech.whisper.model import MAX_SECONDS, Utterance, Whisper
 from askback.speech.whisper.prompting import prompt_for
-from askback.speech.whisper.rescoring import Judge, choose_answer, settle_names
+from askback.speech.whisper.rescoring import choose_answer, settle_names
 from askback.understand.sentences import Mood
 
 DEFAULT_MODEL = "base"
@@ -33,7 +32,6 @@ class WhisperRecogniser:
 
     def __init__(self, model: str | None = None, beside: Path = Path(), threads: int = 0) -> None:
         self._whisper = Whisper(converted_model(model or DEFAULT_MODEL, beside), threads)
-        self.judge: Judge = chances
 
     def recognise(self, samples: Samples, expected: Expectation) -> list[Hypothesis]:
         if (speech := speech_in(samples)) is None:
@@ -50,12 +48,12 @@ class WhisperRecogniser:
         # A prompt puts its words into unclear speech, so "none of these" is heard without one.
         drafts = Drafts(prompted, *utterance.transcribe("", 1))
         if _is_short_answer(utterance, drafts, expected):
-            return choose_answer(utterance, drafts, expected.phrases, self.judge)
+            return choose_answer(utterance, drafts, expected.phrases)
         names = name_sounds(frozenset(expected.catalogs), expected.language)
         listed = expected.asked is not None and expected.asked.catalog is not None
         asked = listed and expected.mood is not Mood.CONFIRM
-        settle_names(utterance, drafts, names, asked, self.judge)
-        return drafts.hypotheses(_trust(drafts, asked, expected.mood))
+        settle_names(utterance, drafts, names, asked)
+        return drafts.hypotheses(_trust(drafts, asked))
 
 
 def _last_window(speech: Samples) -> int:
@@ -91,11 +89,9 @@ def _says_more(drafts: Drafts, expected: Expectation) -> bool:
     return bool(unlisted) and any(isinstance(term, int) for term in prompted)
 
 
-def _trust(drafts: Drafts, asked: bool, mood: Mood) -> float:
+def _trust(drafts: Drafts, asked: bool) -> float:
     """A lone name needs no other word to be right."""
     if asked and len(drafts.names) == 1:
         return 1.0
-    text, score = drafts.transcripts[0]
-    if mood is Mood.RECAP:  # Consent has a fixed bar, which a yes split among spellings misses.
-        score = drafts.pooled_score()
-    return 0.98 * math.exp(0.9 * score / (len(text.split()) + 1))
+    words = len(drafts.transcripts[0].text.split())
+    return 0.98 * math.exp(0.9 * drafts.pooled_score() / (words + 1))

@@ -1,17 +1,16 @@
 """Score a shortlist against the audio, for each stretch that may be a name or a short answer."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from operator import ne
 
 import numpy as np
 
 from askback.acts import Hypothesis
 from askback.language.tokens import fold
-from askback.numerics.kernel import Doubles
 from askback.speech.shortlist import Guess, NameSounds, Span
 from askback.speech.whisper.drafts import NEGLIGIBLE, Drafts
-from askback.speech.whisper.evidence import FOR_ANSWERS, FOR_NAMES, Evidence
+from askback.speech.whisper.evidence import FOR_ANSWERS, FOR_NAMES, Evidence, chances
 from askback.speech.whisper.model import Utterance
 
 _MAX_NAMES = 3  # Scored in one utterance.
@@ -23,12 +22,8 @@ _AGREED = 0.9  # When this much of the transcripts holds a name, and the unpromp
 _SURE = 0.98
 _FLUENT = -0.45  # A score for each word, above which everyday words were simply said.
 
-Judge = Callable[[list[Evidence], Evidence], Doubles]
 
-
-def settle_names(
-    utterance: Utterance, drafts: Drafts, names: NameSounds, asked: bool, judge: Judge
-) -> None:
+def settle_names(utterance: Utterance, drafts: Drafts, names: NameSounds, asked: bool) -> None:
     """`asked`: the agent's question was about a name."""
     count = _LONG_SHORTLIST if len(names) > _LONG_LIST else _SHORTLIST
     for _ in range(_MAX_NAMES):
@@ -42,7 +37,7 @@ def settle_names(
             ways, none = [(best.name, _SURE)], 0.0
         else:
             guesses = [guess for guess in guesses if guess.gain > best.gain - _FAR_BEHIND]
-            odds = judge(_weigh_names(utterance, drafts, guesses, len(names)), FOR_NAMES).tolist()
+            odds = chances(_weigh_names(utterance, drafts, guesses, len(names)), FOR_NAMES).tolist()
             *odds, none, _ = odds
             best = guesses[int(np.argmax(odds))]
             ways = [(guess.name, chance) for guess, chance in zip(guesses, odds, strict=True)]
@@ -55,9 +50,7 @@ def settle_names(
         drafts.names.append(best.name)
 
 
-def choose_answer(
-    utterance: Utterance, drafts: Drafts, answers: Sequence[str], judge: Judge
-) -> list[Hypothesis]:
+def choose_answer(utterance: Utterance, drafts: Drafts, answers: Sequence[str]) -> list[Hypothesis]:
     """For an utterance of a word or two: Whisper has too little to go on by itself."""
     by_words = {fold(answer): answer for answer in answers}
     heard = [by_words.get(fold(text).strip(" .,!?¿¡")) for text, _ in drafts.transcripts]
@@ -72,7 +65,7 @@ def choose_answer(
         for answer in answers
     ]
     evidence.append(Evidence(none=1, fluent=none, named=heard[-1] in answers))
-    odds = judge(evidence, FOR_ANSWERS).tolist()
+    odds = chances(evidence, FOR_ANSWERS).tolist()
     listed = zip((*answers, unprompted), odds, strict=True)
     ranked = sorted(listed, key=lambda way: -way[1])
     return [Hypothesis(text, chance) for text, chance in ranked if chance > NEGLIGIBLE]

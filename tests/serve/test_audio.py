@@ -91,10 +91,15 @@ def test_bad_input_is_refused_before_a_model_loads(client, ear, body, query, tol
     assert client.get("/v1/audio/reply?conversation=a").status_code == 404
 
 
-def test_a_retry_is_recognised_once(client, ear):
-    first, again = (speak(client, conversation="a", request_id="1").json() for _ in range(2))
-    assert first == again and len(ear.clips) == 1
-    speak(client, conversation="b", request_id="1")
+def test_a_retry_is_recognised_once_on_any_server(client, client_for, restaurant, ear):
+    ids = {"conversation": "a", "request_id": "1"}
+    with ThreadPoolExecutor(3) as pool:
+        answers = list(pool.map(lambda _: speak(client, **ids).json(), range(3)))
+    answers.append(speak(client_for(restaurant), **ids).json())
+    assert answers == [answers[0]] * 4 and answers[0]["heard"] == HEARD
+    assert len(ear.clips) == 1
+    client.delete("/v1/conversations/a")
+    speak(client, **ids)
     assert len(ear.clips) == 2
 
 
@@ -154,13 +159,15 @@ def test_without_the_extra_both_routes_say_what_to_install(client, monkeypatch):
         assert response.status_code == 501 and "askback[speech]" in response.json()["error"]
 
 
-def test_a_failing_recogniser_is_not_blamed_on_the_request(client, ear, monkeypatch):
+def test_a_recognisers_fault_is_the_servers(client, client_for, restaurant, ear, monkeypatch):
     def fail(samples, expected):
         raise SpeechError("out of order")
 
     monkeypatch.setattr(ear, "recognise", fail)
     response = speak(client)
     assert (response.status_code, response.json()) == (500, {"error": "out of order"})
+    public = speak(client_for(restaurant, public=True), conversation="0123456789abcdef" * 2)
+    assert public.status_code == 500 and "out of order" not in public.text
 
 
 def test_the_routes_are_in_the_openapi(client):

@@ -1,124 +1,116 @@
 """Turns as audio, and replies as WAV."""
 
 import asyncio
-import hashlib
-import secrets
-from collections import OrderedDict
-from collections.abc import Awaitable, Callable
+import json
 from typing import Annotated, Any
+from weakref import WeakValueDictionary
 
-from fastapi import APIRouter, Query, Request
-from fastapi.responses import JSONResponse, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from pydantic import BaseModel, Field
 
 from askback.acts import Hypothesis
-from askback.serve.desk import Desk
+from askback.serve import schemas
+from askback.serve.bodies import id_or_new, json_response
+from askback.serve.desk import MAX_ID, Desk
 from askback.serve.guard import owner_of
-from askback.serve.lane import LaneRoute
 from askback.serve.speaking import Speaking
+from askback.serve.store.turns import conversation_key, digest
 
-MAX_REMEMBERED = 1000  # Turns whose words are kept for a retry.
+Listed = list[dict[str, Any]]
 
 _FILE = {"schema": {"type": "string", "format": "binary"}}
 _TYPES = ("audio/wav", "audio/flac", "audio/ogg", "audio/mpeg", "application/octet-stream")
-_REFUSALS: dict[int | str, dict[str, Any]] = {
-    429: {"description": "The queue is full; try again after `Retry-After` seconds"},
-    501: {"description": "Speech is not installed; `error` says what to do"},
-}
+_ABSENT = {"model": schemas.Error, "description": "Speech is not installed."}
 
-router = APIRouter(prefix="/v1/audio", tags=["audio"], responses=_REFUSALS, route_class=LaneRoute)
+router = APIRouter(prefix="/v1/audio", tags=["Audio"], responses=schemas.ERRORS | {501: _ABSENT})
 
 
-class _Recognitions:
-    """Those under way and those lately done, so that a retry shares the first attempt's."""
-
-    def __init__(self) -> None:
-        self._tasks: OrderedDict[object, asyncio.Future[list[Hypothesis]]] = OrderedDict()
-
-    async def once(
-        self, key: object, recognise: Callable[[], Awaitable[list[Hypothesis]]]
-    ) -> list[Hypothesis]:
-        if (task := self._tasks.get(key)) is None:
-            task = self._tasks[key] = asyncio.ensure_future(recognise())
-        try:
-            return await asyncio.shield(task)
-        except Exception:
-            self._tasks.pop(key, None)
-            raise
-        finally:
-            if len(self._tasks) > MAX_REMEMBERED:
-                self._tasks.popitem(last=False)
+class Options(BaseModel):
+    conversation: str | None = Field(
+        None, min_length=1, max_length=MAX_ID, description="Without one, a new conversation begins."
+    )
+    request_id: str | None = Field(
+        None, max_length=MAX_ID, description="A repeated id gets the same reply."
+    )
+    language: str | None = Field(None, min_length=1)
+    now: str | None = Field(None, description="Local time where the data is, as 2027-03-10T09:00.")
+    explain: bool = Field(False, description="Adds `why` to the reply.")
+    snr: float | None = Field(
+        None, ge=-20, le=100, description="For trials: adds noise, this many decibels down."
+    )
 
 
-def _parts(request: Request) -> tuple[Desk, Speaking, _Recognitions]:
+class Transcript(BaseModel):
+    text: str
+    confidence: float | None
+
+
+class SpokenAnswer(schemas.Answer):
+    heard: list[Transcript] = Field(description="Likeliest first. None at all is silence.")
+
+
+class _AudioDesk:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self.speaking = desk, Speaking(desk)
+        self._attempts: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+
+    async def turn(self, file: bytes, options: Options, owner: str) -> dict[str, Any]:
+        name = id_or_new(options.conversation, "conversation")
+        key, request_id = conversation_key(owner, name), options.request_id
+        request = options.model_dump(exclude={"conversation", "snr"}, exclude_none=True)
+        # A retry waits for the first attempt, and then finds its words in the store.
+        attempt = object() if request_id is None else (key, request_id)
+        async with self._attempts.setdefault(attempt, asyncio.Lock()):
+            heard = await self._desk.offload(self._stored, key, request_id)
+            if heard is None:
+                heard = await self._hear(file, options, name, owner)
+            request["hypotheses"] = heard
+            answered = await self._desk.turn(name, request, owner=owner, channel="audio")
+        return answered.answer | {"heard": heard}
+
+    def _stored(self, key: str, request_id: str | None) -> Listed | None:
+        turns = self._desk.records.turns
+        turn = None if request_id is None else turns.answering(key, digest(request_id))
+        if turn is None:
+            return None
+        return json.loads(turn.request)["hypotheses"] if turn.channel == "audio" else []
+
+    async def _hear(self, file: bytes, options: Options, name: str, owner: str) -> Listed:
+        desk = self._desk
+        # This also refuses a wrong language or time before any audio is worked on.
+        greeted, _ = desk.agent.start(options.language or desk.settings.language, now=options.now)
+        state = await desk.state(name, owner) or greeted
+        return as_listed(await self.speaking.hear(state, file, options.language, options.snr))
+
+
+def as_listed(heard: list[Hypothesis]) -> Listed:
+    return [{"text": text, "confidence": None if p is None else float(p)} for text, p in heard]
+
+
+def _audio_desk(request: Request) -> _AudioDesk:
     shared = request.app.state
-    if not hasattr(shared, "audio"):
-        shared.audio = Speaking(shared.desk), _Recognitions()
-    return shared.desk, *shared.audio
+    if not hasattr(shared, "audio_desk"):
+        shared.audio_desk = _AudioDesk(shared.desk)
+    desk: _AudioDesk = shared.audio_desk
+    return desk
 
 
 @router.post(
     "/turns",
-    summary="Take a spoken turn",
-    response_description="The object of `POST /v1/turns`, with `heard`: the N-best list",
-    responses={400: {"description": "The body is not audio or is too long, or a value is wrong"}},
+    responses={200: {"model": SpokenAnswer}},
     openapi_extra={"requestBody": {"required": True, "content": dict.fromkeys(_TYPES, _FILE)}},
 )
-async def take_audio_turn(
-    request: Request,
-    conversation: Annotated[str | None, Query(description="Left out, a new one begins")] = None,
-    request_id: Annotated[str | None, Query(description="A repeat gets the same reply")] = None,
-    language: str | None = None,
-    now: Annotated[str | None, Query(examples=["2027-03-10T09:00"])] = None,
-    explain: Annotated[bool, Query(description="Adds `why`")] = False,
-    snr: Annotated[
-        float | None,
-        Query(
-            ge=-20, le=100, description="For trials: a telephone line, with hiss this many dB down"
-        ),
-    ] = None,
-) -> JSONResponse:
-    """The body is a WAV, FLAC, Ogg or MP3 file of at most 60 s."""
-    desk, speaking, recognitions = _parts(request)
+async def take_audio_turn(request: Request, options: Annotated[Options, Query()]) -> Response:
+    """Answer a WAV, FLAC, Ogg or MP3 file of at most 60 s."""
     owner, file = owner_of(request), await request.body()
-    name = secrets.token_hex(16) if conversation is None else conversation
-    # This also refuses a wrong language or time before any audio is worked on.
-    greeted, _ = desk.agent.start(language or desk.settings.language, now=now)
-
-    async def recognise() -> list[Hypothesis]:
-        state = await desk.state(name, owner) or greeted
-        return await speaking.hear(state, file, language or None, snr)
-
-    if request_id is None:
-        heard = await recognise()
-    else:
-        # The digest, because a conversation may be deleted and its ids used again.
-        digest = (await desk.offload(hashlib.sha256, file)).digest()
-        heard = await recognitions.once((owner, name, request_id, digest), recognise)
-    listed = as_listed(heard)
-    options = {"request_id": request_id, "language": language, "now": now}
-    turn: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
-    turn |= {"hypotheses": listed, "explain": explain}
-    answered = await desk.turn(name, turn, owner=owner, channel="audio")
-    return JSONResponse(answered.answer | {"heard": listed})
+    return json_response(await _audio_desk(request).turn(file, options, owner))
 
 
-@router.get(
-    "/reply",
-    summary="Hear a conversation's last reply",
-    response_class=Response,
-    responses={
-        200: {"description": "16-bit WAV", "content": {"audio/wav": _FILE}},
-        400: {"description": "A value is wrong"},
-        404: {"description": "There is no such conversation"},
-    },
-)
-async def last_reply(request: Request, conversation: str) -> Response:
-    desk, speaking, _ = _parts(request)
+@router.get("/reply", response_class=Response, responses={200: {"content": {"audio/wav": _FILE}}})
+async def speak_last_reply(request: Request, conversation: str) -> Response:
+    """The conversation's last reply, as 16-bit WAV."""
+    desk: Desk = request.app.state.desk
     if (state := await desk.state(conversation, owner_of(request))) is None:
-        return JSONResponse({"error": "there is no conversation with that id"}, 404)
-    wav = await speaking.wav(state)
+        raise HTTPException(404, "no conversation has this id")
+    wav = await _audio_desk(request).speaking.wav(state)
     return Response(wav, media_type="audio/wav", headers={"Cache-Control": "no-store"})
-
-
-def as_listed(heard: list[Hypothesis]) -> list[dict[str, Any]]:
-    return [{"text": text, "confidence": None if p is None else float(p)} for text, p in heard]

@@ -3,8 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from fastapi import APIRouter
-from fastapi.responses import JSONResponse, Response
+from fastapi import APIRouter, HTTPException, Response
 
 # Not from `mimetypes`: some systems call JavaScript plain text, which browsers refuse to run.
 _TYPES = {
@@ -43,6 +42,6 @@ async def page() -> Response:
 @router.get("/page/{name}")
 async def page_file(name: str) -> Response:
     if name not in _files():
-        return JSONResponse({"error": "the page has no such file"}, 404)
+        raise HTTPException(404, "the page has no such file")
     content, kind = _files()[name]
     return Response(content, headers=_HEADERS, media_type=kind)

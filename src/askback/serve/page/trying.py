@@ -6,16 +6,17 @@ from typing import Any
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 
+from askback.serve import schemas
 from askback.serve.audio import as_listed
 from askback.serve.desk import Desk
-from askback.serve.lane import Lane, LaneRoute
+from askback.serve.lane import Lane
 from askback.serve.page.garbling import Garbler
 from askback.simulate.channel import MAX_NOISE
 
 MAX_CHARACTERS = 500
 _SEEDS = 2**31
 
-router = APIRouter(tags=["page"], route_class=LaneRoute)
+router = APIRouter(tags=["Page"], responses=schemas.ERRORS)
 
 
 class Description(BaseModel):
@@ -59,7 +60,6 @@ async def describe_agent(request: Request) -> Description:
     "/v1/mishear",
     summary="Simulate a recogniser's errors",
     response_description="`hypotheses`, to send on to `POST /v1/turns`",
-    responses={400: {"description": "A value is wrong"}, 429: {"description": "The queue is full"}},
 )
 async def mishear(request: Request, sentence: Sentence) -> dict[str, list[dict[str, Any]]]:
     """Changes no conversation."""

@@ -5,9 +5,11 @@ const FRAME = 1024;
 registerProcessor("capture", class extends AudioWorkletProcessor {
   frame = new Float32Array(FRAME);
   filled = 0;
+  begun = false;
 
   process([[samples]]) {
-    if (!samples) return false; // Not connected: it runs again if it is.
+    if (!samples) return !this.begun; // Not connected yet, or no longer.
+    this.begun = true;
     for (const sample of samples) {
       this.frame[this.filled++] = sample;
       if (this.filled === FRAME) {

@@ -33,7 +33,7 @@ def agent(restaurant, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
-    said = joined(open_voice("en", "espeak").speak("Italian food."))
+    said = joined(open_voice("en", "en_US-ljspeech-medium", threads=1).speak("Italian food."))
     file = tmp_path_factory.mktemp("microphone") / "said.wav"
     soundfile.write(file, np.pad(said.samples, said.rate // 2), said.rate, "PCM_16")
     flags = [

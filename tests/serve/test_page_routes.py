@@ -49,4 +49,4 @@ def test_any_text_is_misheard_as_a_turn_that_the_agent_takes(client, text):
 
 @pytest.mark.parametrize("fields", [{"noise": 0.9}, {"language": "fr"}, {"text": "a" * 501}])
 def test_wrong_values_are_refused(client, fields):
-    assert misheard(client, **fields).status_code in (400, 422)
+    assert misheard(client, **fields).status_code == 400

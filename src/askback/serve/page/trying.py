@@ -4,10 +4,12 @@ import secrets
 from typing import Any
 
 from fastapi import APIRouter, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from askback.errors import InputError
 from askback.serve import schemas
 from askback.serve.audio import as_listed
+from askback.serve.bodies import read_object
 from askback.serve.desk import Desk
 from askback.serve.lane import Lane
 from askback.serve.page.garbling import Garbler
@@ -60,9 +62,15 @@ async def describe_agent(request: Request) -> Description:
     "/v1/mishear",
     summary="Simulate a recogniser's errors",
     response_description="`hypotheses`, to send on to `POST /v1/turns`",
+    openapi_extra=schemas.body(Sentence.model_json_schema()),
 )
-async def mishear(request: Request, sentence: Sentence) -> dict[str, list[dict[str, Any]]]:
+async def mishear(request: Request) -> dict[str, list[dict[str, Any]]]:
     """Changes no conversation."""
+    try:  # Whatever its stated type, as for a turn.
+        sentence = Sentence.model_validate(await read_object(request))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{''.join(map(str, fault['loc']))}: {fault['msg']}") from None
     shared = request.app.state
     if not hasattr(shared, "noisy_line"):
         shared.noisy_line = _Line(shared.desk)

@@ -17,14 +17,14 @@ from benchmarks.speed import FEEDS, NOW, _enquiries
 FOLLOW_UPS = ("el siguiente", "¿cuánto dura?", "gracias, adiós")
 TO_BOOK = ("el siguiente", "quiero reservarlo")
 YES = "sí"
-_TASK = "tasks:\n  book: {function: booking.py:book, after: enquire, deadline: 3}\n"
+_TASK = "  book: {function: booking.py:book, after: enquire, deadline: 3}\n\nslots:"
 
 
 def make_agent(data: Path, folder: Path) -> Path:
     feed, language, _ = FEEDS["renfe"]
     timed_command("init", folder, "--from", data / "gtfs" / feed, "--language", language)
     domain = folder / "agent.yaml"
-    domain.write_text(domain.read_text().replace("tasks:\n", _TASK, 1))
+    domain.write_text(domain.read_text().replace("slots:", _TASK, 1))
     shutil.copy(Path(__file__).with_name("booking.py"), folder)
     timed_command("train", folder)
     return folder

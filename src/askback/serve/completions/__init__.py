@@ -1,5 +1,5 @@
-"""OpenAI's chat completions."""
+"""OpenAI's chat completions, so that a voice framework can use the agent as its model."""
 
-from fastapi import APIRouter
+from askback.serve.completions.routes import router
 
-router = APIRouter()
+__all__ = ["router"]

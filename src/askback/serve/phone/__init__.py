@@ -1,5 +1,5 @@
-"""Twilio's telephone calls."""
+"""Telephone calls through Twilio's <Gather>."""
 
-from fastapi import APIRouter
+from askback.serve.phone.routes import router
 
-router = APIRouter()
+__all__ = ["router"]

@@ -1,0 +1,150 @@
+"""The routes: models, completions, and the step that commits a form."""
+
+import json
+import secrets
+import time
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, Field
+
+from askback.acts import format_acts
+from askback.agent.inputs import local_time
+from askback.errors import AskbackError
+from askback.language.language import language_codes
+from askback.serve.completions.history import read_history
+from askback.serve.completions.memo import Memo
+from askback.serve.completions.protocol import ChatRequest, Completion, events, whole
+from askback.serve.completions.replay import Replay
+from askback.serve.completions.secret import shared_secret
+from askback.serve.completions.tickets import Notary, Ticket, public_outcome
+from askback.serve.desk import Desk
+from askback.serve.guard import owner_of
+
+MODEL = "askback"
+_STARTED = int(time.time())
+
+
+class _OpenAIRoute(APIRoute):
+    """Refuses in the shape that OpenAI's clients read."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            try:
+                return await handler(request)
+            except RequestValidationError as error:
+                fault = error.errors()[0]
+                place = ".".join(map(str, fault["loc"][1:])) or None
+                return _refusal(400, f"{place or 'the body'}: {fault['msg']}", place)
+            except AskbackError as error:
+                return _refusal(400, str(error))
+
+        return handle
+
+
+router = APIRouter(prefix="/v1", tags=["chat completions"], route_class=_OpenAIRoute)
+
+
+class Commit(BaseModel):
+    ticket: str
+    conversation: str | None = Field(
+        None,
+        max_length=200,
+        pattern=r"^[^\x00-\x1f]*$",
+        description="The client's own id for this call, which no other call has.",
+    )
+
+
+@router.get("/models")
+async def list_models(request: Request) -> dict[str, Any]:
+    """`askback` speaks the default language, and `askback-es` speaks Spanish."""
+    return {"object": "list", "data": [_model(name) for name in _models(request.app.state.desk)]}
+
+
+@router.get("/models/{name}")
+async def get_model(name: str, request: Request) -> Response:
+    desk = request.app.state.desk
+    return _json(_model(name)) if name in _models(desk) else _no_model(desk, name)
+
+
+@router.post("/chat/completions")
+async def complete(chat: ChatRequest, request: Request) -> Response:
+    """The agent's next reply to a history. It stores nothing and books nothing."""
+    desk: Desk = request.app.state.desk
+    agent, models = desk.agent, _models(desk)
+    # Many clients send a model's name of their own, which is let pass.
+    if chat.model not in models and chat.model in [f"{MODEL}-{c}" for c in language_codes()]:
+        return _no_model(desk, chat.model)
+    if not hasattr(request.app.state, "completions_memo"):
+        request.app.state.completions_memo = Memo()
+    replay = Replay(
+        agent,
+        models.get(chat.model, models[MODEL]),
+        local_time(desk.settings.now, agent.domain.timezone),
+        chat.can_commit,
+        request.app.state.completions_memo,
+        owner_of(request),
+    )
+    completion = await desk.offload(_complete, chat, replay, Notary(await shared_secret(desk)))
+    if chat.stream:
+        stream = "".join(events(chat, completion))
+        return Response(stream, 200, {"Cache-Control": "no-cache"}, "text/event-stream")
+    return _json(whole(chat, completion))
+
+
+@router.post("/chat/commit")
+async def commit(body: Commit, request: Request) -> dict[str, Any]:
+    """Do what a ticket from the tool `askback_commit` says, at most once."""
+    desk: Desk = request.app.state.desk
+    notary = Notary(await shared_secret(desk))
+    ticket = notary.redeem(body.ticket)
+    effect = ticket.effect(body.conversation, owner_of(request))
+    outcome = await desk.commit(effect, body.conversation or ticket.call)
+    kind, fields = public_outcome(outcome)
+    return {"outcome": kind, **fields, "receipt": notary.receipt(ticket, outcome)}
+
+
+def _complete(chat: ChatRequest, replay: Replay, notary: Notary) -> Completion:
+    history = read_history(chat.messages, notary)
+    state, notice = replay.answer(history)
+    last, ticket = history.ticket, None
+    if last and state is last.state:
+        ticket = notary.ticket(last)
+    elif state.effect:
+        call = last.call if last else secrets.token_hex(16)
+        ticket = notary.ticket(Ticket(state, call, time.time()))
+    details = {"acts": format_acts(state.acts), "ended": state.ended}
+    return Completion(f"{notice} {state.text}".strip(), ticket, details)
+
+
+def _models(desk: Desk) -> dict[str, str]:
+    """The language of each."""
+    languages = desk.agent.domain.languages
+    default = desk.settings.language or languages[0]
+    return {MODEL: default} | {f"{MODEL}-{code}": code for code in languages}
+
+
+def _model(name: str) -> dict[str, Any]:
+    return {"id": name, "object": "model", "created": _STARTED, "owned_by": MODEL}
+
+
+def _no_model(desk: Desk, name: str) -> Response:
+    message = f"there is no model {name!r:.80}; choose from {', '.join(_models(desk))}"
+    return _refusal(404, message, "model", "model_not_found")
+
+
+def _refusal(
+    status: int, message: str, param: str | None = None, code: str | None = None
+) -> Response:
+    error = {"message": message, "type": "invalid_request_error", "param": param, "code": code}
+    return _json({"error": error}, status)
+
+
+def _json(body: dict[str, Any], status: int = 200) -> Response:
+    """In ASCII, since a client's text may hold half of a surrogate pair."""
+    return Response(json.dumps(body), status, media_type="application/json")

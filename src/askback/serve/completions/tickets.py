@@ -1,0 +1,87 @@
+"""Signed values that a client carries: a ticket to commit a form, and the receipt for it."""
+
+import base64
+import hashlib
+import hmac
+import json
+import re
+import time
+import zlib
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
+
+from askback.agent.state import State
+from askback.domain.effect import Done, Effect, Outcome, Rejected, Unknown
+from askback.errors import InputError
+
+TICKET_SECONDS = 600  # A ledger keeps its records for longer, so a late copy cannot act again.
+
+_SEALED = re.compile(r"askback1\.(ticket|receipt)\.([\w-]+)\.([0-9a-f]{32})", re.ASCII)
+_OUTCOMES: dict[str, type[Outcome]] = {"done": Done, "rejected": Rejected, "unknown": Unknown}
+
+
+class Ticket(NamedTuple):
+    state: State  # Just after the yes, so it holds the effect.
+    call: str  # Random, and the same in every ticket of one history.
+    issued: float
+
+    @property
+    def name(self) -> str:
+        return self.effect().key
+
+    def effect(self, conversation: str | None = None, owner: str = "") -> Effect:
+        """Histories cannot tell callers apart, so the key takes in something that can."""
+        effect = self.state.effect
+        assert effect is not None
+        scope = json.dumps([owner, conversation or self.call, effect.key])
+        return replace(effect, key=hashlib.sha256(scope.encode()).hexdigest()[:32])
+
+
+class Notary:
+    """Signs with a secret that every server of one store has."""
+
+    def __init__(self, secret: bytes) -> None:
+        self._secret = secret
+
+    def ticket(self, ticket: Ticket) -> str:
+        return self._seal("ticket", [ticket.state.to_json(), ticket.call, ticket.issued])
+
+    def receipt(self, ticket: Ticket, outcome: Outcome) -> str:
+        kind, fields = public_outcome(outcome)
+        return self._seal("receipt", [ticket.name, kind, fields])
+
+    def tickets_in(self, text: str) -> Iterator[Ticket]:
+        for state, call, issued in self._open("ticket", text):
+            yield Ticket(State.from_json(state), call, issued)
+
+    def receipts_in(self, text: str) -> Iterator[tuple[str, Outcome]]:
+        """Anywhere in the text, since clients wrap a tool's result in ways of their own."""
+        for name, kind, fields in self._open("receipt", text):
+            yield name, _OUTCOMES[kind](**fields)
+
+    def redeem(self, text: str) -> Ticket:
+        ticket = next(self.tickets_in(text), None)
+        if ticket is None:
+            raise InputError("this ticket was changed, or came from a server with another store")
+        if time.time() - ticket.issued > TICKET_SECONDS:
+            raise InputError(f"this ticket has expired; it was good for {TICKET_SECONDS} seconds")
+        return ticket
+
+    def _seal(self, kind: str, fields: list[Any]) -> str:
+        body = base64.urlsafe_b64encode(zlib.compress(json.dumps(fields).encode()))
+        text = body.decode().rstrip("=")
+        return f"askback1.{kind}.{text}.{self._signature(kind, text)}"
+
+    def _open(self, wanted: str, text: str) -> Iterator[list[Any]]:
+        for kind, body, signature in _SEALED.findall(text):
+            if kind == wanted and hmac.compare_digest(signature, self._signature(kind, body)):
+                yield json.loads(zlib.decompress(base64.urlsafe_b64decode(body + "==")))
+
+    def _signature(self, kind: str, body: str) -> str:
+        return hmac.new(self._secret, f"{kind}.{body}".encode(), "sha256").hexdigest()[:32]
+
+
+def public_outcome(outcome: Outcome) -> tuple[str, dict[str, Any]]:
+    """The cause of an unknown outcome is for the operator alone."""
+    return type(outcome).__name__.lower(), {} if isinstance(outcome, Unknown) else asdict(outcome)

@@ -1,0 +1,136 @@
+"""The one webhook that Twilio calls, for a new call and for each turn."""
+
+import asyncio
+import logging
+import re
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.responses import JSONResponse
+from starlette.datastructures import ImmutableMultiDict
+from twilio.request_validator import RequestValidator
+from twilio.twiml.voice_response import VoiceResponse
+
+from askback.agent.expecting import expect
+from askback.errors import InputError
+from askback.serve.desk import Desk
+from askback.serve.phone.keypad import Keypad
+from askback.serve.phone.twiml import Line
+from askback.serve.settings import Settings
+from askback.serve.wording import channel_says
+
+PATH = "/twilio/voice"
+PATIENCE = 4.0  # Seconds of silence before "one moment".
+DEADLINE = 12.0  # Twilio gives up at 15.
+MAX_WAITS = 15
+
+_MAX_HEARD = {"SpeechResult": 1000, "Confidence": 24, "Digits": 15}  # They must fit in a URL.
+_OVER = {"completed", "busy", "failed", "no-answer", "canceled"}
+_LOCALE = re.compile(r"([a-z]{2,3})(-[A-Za-z0-9-]{2,12})?")
+_VOICE = re.compile(r"[\w.-]{1,80}")
+
+logger = logging.getLogger(__name__)
+
+
+def check_settings(settings: Settings) -> None:
+    address = urlsplit(settings.public_url or "")
+    if address.scheme not in ("http", "https") or not address.netloc or address.query:
+        raise InputError(
+            "TWILIO_AUTH_TOKEN is set, so give the address at which Twilio reaches this server, "
+            "such as --public-url https://voice.example.com; signatures are checked against it"
+        )
+
+
+@asynccontextmanager
+async def _checked(app: FastAPI) -> AsyncIterator[None]:
+    check_settings(app.state.desk.settings)
+    yield
+
+
+router = APIRouter(tags=["telephone"], lifespan=_checked)
+
+
+@router.post(PATH, response_class=Response)
+async def voice(request: Request) -> Response:
+    """Twilio's voice webhook. It takes a signed form, and answers with TwiML."""
+    desk: Desk = request.app.state.desk
+    address = (desk.settings.public_url or "").rstrip("/") + PATH
+    body = (await request.body()).decode(errors="replace")
+    form = ImmutableMultiDict(parse_qsl(body, keep_blank_values=True))
+    query = request.scope["query_string"].decode(errors="replace")
+    url = f"{address}?{query}" if query else address
+    signature = request.headers.get("X-Twilio-Signature", "")
+    if not RequestValidator(desk.settings.twilio_token).validate(url, form, signature):
+        message = "the signature is wrong; check TWILIO_AUTH_TOKEN and --public-url"
+        return JSONResponse({"error": message}, 403)
+    line = _line(desk, address, request.query_params)
+    try:
+        async with asyncio.timeout(DEADLINE):
+            response = await _answer(desk, line, form, request.query_params)
+    except Exception:  # Twilio would tell the caller of an "application error", in English.
+        logger.exception("a turn of call %r failed", form.get("CallSid"))
+        response = line.apology()
+    return Response(str(response), media_type="text/xml")
+
+
+def _line(desk: Desk, address: str, query: Mapping[str, str]) -> Line:
+    """Its language travels in the URL, so an apology needs nothing from the store."""
+    spoken, settings = desk.agent.domain.languages, desk.settings
+    language, locale = settings.language or spoken[0], None
+    if (wanted := _LOCALE.fullmatch(query.get("language", ""))) and wanted[1] in spoken:
+        language, locale = wanted[1], wanted[0] if wanted[2] else None
+    elif "language" in query:
+        logger.warning("this agent does not speak %.20r, so a call is in %s", query["language"], language)
+    voice = query["voice"] if _VOICE.fullmatch(query.get("voice", "")) else None
+    locale = locale or channel_says(language, "locale")
+    return Line(address, language, locale, voice, settings.handover_number)
+
+
+async def _answer(
+    desk: Desk, line: Line, form: Mapping[str, str], query: Mapping[str, str]
+) -> VoiceResponse:
+    if form.get("CallStatus") in _OVER:
+        return line.hang_up()
+    if "dialled" in query:
+        answered = form.get("DialCallStatus") in ("completed", "answered")
+        return line.hang_up() if answered else line.nobody()
+    if not (call := form.get("CallSid")):
+        raise InputError("Twilio sent no CallSid")
+    line, waits = replace(line, turn=int(query.get("turn", 0))), int(query.get("waits", 0))
+    # A redirect does not repeat what was heard, and may reach a server that has not seen it.
+    source = query if waits else form
+    heard = {key: source[key][:most] for key, most in _MAX_HEARD.items() if source.get(key)}
+    owner = "twilio" if desk.settings.public else ""
+    turn = await _turn(desk, call, owner, heard) if line.turn else {}
+    turn |= {"request_id": f"twilio-{line.turn}", "language": line.language}
+    answered = await desk.turn(call, turn, owner=owner, channel="twilio", patience=PATIENCE)
+    if not answered.waiting:
+        return await desk.offload(line.reply, desk.agent.domain, answered.state)
+    if waits >= MAX_WAITS:
+        raise TimeoutError(f"no reply after {waits} waits")
+    return line.wait(waits=waits + 1, **heard)
+
+
+async def _turn(desk: Desk, call: str, owner: str, heard: Mapping[str, str]) -> dict[str, Any]:
+    if digits := heard.get("Digits"):
+        state, domain = await desk.state(call, owner), desk.agent.domain
+        if state is None:
+            return {}
+        return await desk.offload(lambda: Keypad(domain, expect(domain, state)).turn(digits))
+    text, confidence = heard.get("SpeechResult", ""), _confidence(heard.get("Confidence", ""))
+    if confidence is None:
+        return {"text": text}
+    return {"hypotheses": [{"text": text, "confidence": confidence}]}
+
+
+def _confidence(text: str) -> float | None:
+    """Some of Twilio's recognisers give none, or 0."""
+    try:
+        confidence = float(text)
+    except ValueError:
+        return None
+    return confidence if 0 < confidence <= 1 else None

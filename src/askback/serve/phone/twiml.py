@@ -1,0 +1,147 @@
+"""What Twilio is told to do next."""
+
+import re
+import textwrap
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain, islice
+from urllib.parse import urlencode
+
+from twilio.twiml.voice_response import Gather, VoiceResponse
+
+from askback.acts import Kind
+from askback.agent.expecting import Expectation, expect
+from askback.agent.state import State
+from askback.domain.domain import Domain
+from askback.language.aloud import Aloud
+from askback.language.language import load_language
+from askback.serve.phone.keypad import Keypad
+from askback.serve.wording import channel_says, is_recap, prompts_of, values_end
+
+MAX_HINTS, MAX_HINT_LENGTH = 500, 100  # Twilio's limits.
+_MAX_HINT_BYTES = 20_000  # A whole TwiML document may have 64 kB.
+_MAX_SAID = 3000  # Characters in one <Say>, with the strictest of its voices.
+_NOT_XML = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_TELEPHONE_NUMBER = re.compile(r"(?<![\w.,])\+?\(?\d(?:[ ()-]{0,2}\d){6,}(?!\w)")
+
+
+@dataclass(frozen=True)
+class Line:
+    """One call, at one turn."""
+
+    address: str  # Of the route, as Twilio reaches it.
+    language: str
+    locale: str
+    voice: str | None
+    handover_number: str | None
+    turn: int = 0
+
+    def url(self, **extra: object) -> str:
+        query = {"turn": self.turn, "language": self.locale, "voice": self.voice} | extra
+        return f"{self.address}?{urlencode({k: v for k, v in query.items() if v is not None})}"
+
+    def reply(self, domain: Domain, state: State) -> VoiceResponse:
+        kinds = {act.kind for act in state.acts}
+        if Kind.HANDOVER in kinds and self.handover_number:
+            return self._dial(self._saying(state.text), self.handover_number)
+        if Kind.HANDOVER in kinds:
+            return self.nobody(self._why_handed_over(state.text))
+        if state.ended:
+            return self._last_words(state.text)
+        return self._question(domain, state)
+
+    def wait(self, **carried: object) -> VoiceResponse:
+        response = self._saying(prompts_of(self.language)["say"]["wait"])
+        response.redirect(self.url(**carried), method="POST")
+        return response
+
+    def apology(self) -> VoiceResponse:
+        text = channel_says(self.language, "failure")
+        if self.handover_number:
+            return self._dial(self._saying(text), self.handover_number)
+        return self._last_words(text, self._goodbye)
+
+    def nobody(self, lead: str = "") -> VoiceResponse:
+        return self._last_words(lead, channel_says(self.language, "nobody"), self._goodbye)
+
+    def hang_up(self) -> VoiceResponse:
+        return self._last_words()
+
+    def _question(self, domain: Domain, state: State) -> VoiceResponse:
+        expected = expect(domain, state)
+        keypad, text = Keypad(domain, expected), state.text
+        response = VoiceResponse()
+        if is_recap(state):
+            # Outside <Gather> nobody can cut in, so a yes comes after all of the values.
+            end = values_end(domain, state)
+            end += len(text[end:]) - len(text[end:].lstrip(".,;:!? "))
+            self._say(response, text[:end])
+            text = text[end:]
+        if any(act.kind is Kind.REPEAT for act in state.acts):
+            text = f"{text} {keypad.advice()}"
+        gather = Gather(
+            input="dtmf speech",
+            action=replace(self, turn=self.turn + 1).url(),
+            method="POST",
+            language=self.locale,
+            hints=hints(expected) or None,
+            num_digits=keypad.most_digits,
+            speech_timeout="auto",
+            action_on_empty_result=True,
+            profanity_filter=False,  # It would put asterisks in names.
+        )
+        self._say(gather, text)
+        response.append(gather)
+        return response
+
+    @property
+    def _goodbye(self) -> str:
+        return str(prompts_of(self.language)["say"]["bye"]["any"])
+
+    def _why_handed_over(self, text: str) -> str:
+        """The reason that the agent gave, without its promise of a person."""
+        wordings = prompts_of(self.language)["say"]["handover"]
+        gives_reason = text in wordings.values() and text != wordings["any"]
+        return "".join(text.rpartition(". ")[:2]) if gives_reason else ""
+
+    def _dial(self, response: VoiceResponse, number: str) -> VoiceResponse:
+        options = {"action": self.url(dialled=1), "method": "POST"}
+        if number.startswith("sip:"):
+            response.dial(**options).sip(number)
+        else:
+            response.dial(number, **options)
+        return response
+
+    def _last_words(self, *sentences: str) -> VoiceResponse:
+        response = self._saying(" ".join(sentences))
+        response.hangup()
+        return response
+
+    def _saying(self, text: str) -> VoiceResponse:
+        response = VoiceResponse()
+        self._say(response, text)
+        return response
+
+    def _say(self, parent: VoiceResponse | Gather, text: str) -> None:
+        # Twilio's voices read times and prices well, but a telephone number as an amount.
+        text = _TELEPHONE_NUMBER.sub(lambda found: _aloud(self.language).words(found[0]), text)
+        for piece in textwrap.wrap(" ".join(_NOT_XML.sub(" ", text).split()), _MAX_SAID):
+            parent.say(piece, voice=self.voice, language=self.locale)
+
+
+def hints(expected: Expectation) -> str:
+    """Commas part the entries, and a dollar sign would begin one of Twilio's class tokens."""
+    phrases = chain(expected.phrases, expected.names)
+    cleaned = (" ".join(re.sub("[,$]", " ", _NOT_XML.sub(" ", p)).split()) for p in phrases)
+    fitting = dict.fromkeys(phrase for phrase in cleaned if 0 < len(phrase) <= MAX_HINT_LENGTH)
+    kept, room = [], _MAX_HINT_BYTES
+    for phrase in islice(fitting, MAX_HINTS):
+        if (room := room - len(phrase.encode()) - 1) < 0:
+            break
+        kept.append(phrase)
+    return ",".join(kept)
+
+
+@cache
+def _aloud(language: str) -> Aloud:
+    return Aloud(load_language(language))

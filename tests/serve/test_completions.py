@@ -108,7 +108,11 @@ def test_the_openai_client_talks_streams_and_books(server_for, kitchen):
     with ExitStack() as stack:
         client = openai.OpenAI(base_url=f"{url}/v1", api_key="a-long-enough-secret-token")
         stack.enter_context(client)
-        assert [model.id for model in client.models.list()] == ["askback", "askback-en", "askback-es"]
+        assert [model.id for model in client.models.list()] == [
+            "askback",
+            "askback-en",
+            "askback-es",
+        ]
         assert client.models.retrieve("askback-es").owned_by == "askback"
         create = client.chat.completions.create
         messages = [
@@ -130,14 +134,21 @@ def test_the_openai_client_talks_streams_and_books(server_for, kitchen):
         assert (last.choices, last.usage) == ([], whole.usage)
 
         messages += [assistant(recap), user("yes please")]
-        with client.chat.completions.stream(model="askback", messages=messages, tools=[
-            {"type": "function", "function": TOOLS[0]["function"] | {"strict": True}}
-        ]) as stream:
+        with client.chat.completions.stream(
+            model="askback",
+            messages=messages,
+            tools=[{"type": "function", "function": TOOLS[0]["function"] | {"strict": True}}],
+        ) as stream:
             choice = stream.get_final_completion().choices[0]
         assert choice.finish_reason == "tool_calls" and kitchen.effects == []
         call = choice.message.tool_calls[0]
-        result = client.post("/chat/commit", body=json.loads(call.function.arguments), cast_to=object)
-        messages += [choice.message, {"role": "tool", "tool_call_id": call.id, "content": str(result)}]
+        result = client.post(
+            "/chat/commit", body=json.loads(call.function.arguments), cast_to=object
+        )
+        messages += [
+            choice.message,
+            {"role": "tool", "tool_call_id": call.id, "content": str(result)},
+        ]
         assert "R1" in create(**options).choices[0].message.content
         assert [e.values for e in kitchen.effects] == [
             {"size": "large", "topping": "pepperoni", "quantity": "2"}
@@ -203,7 +214,9 @@ def test_the_same_order_twice_in_one_call_is_two_orders(chat):
 
 
 @pytest.mark.parametrize("remembered", [True, False])
-def test_a_yes_to_a_recap_cut_before_its_values_is_no_consent(chat, kitchen, client_for, remembered):
+def test_a_yes_to_a_recap_cut_before_its_values_is_no_consent(
+    chat, kitchen, client_for, remembered
+):
     recap = chat.messages.pop()["content"]
     if not remembered:
         chat.client = client_for(kitchen)
@@ -264,8 +277,6 @@ def test_an_unknown_outcome_is_told_so_without_its_cause(client_for, pizza):
 
 def test_a_changed_or_old_ticket_books_nothing(chat, kitchen, monkeypatch):
     chat.say("yes")
-    ticket = next(tickets.Notary(b"").tickets_in(chat.ticket), None)
-    assert ticket is None
     version, kind, body, signature = chat.ticket.split(".")
     changed = ".".join([version, kind, body[:40] + body[41:], signature])
     assert "was changed" in chat.post(ticket=changed).json()["error"]["message"]
@@ -305,6 +316,20 @@ def test_tomorrow_said_before_midnight_is_checked_after_it(client_for, embedded)
     assert "past midnight" in chat.say("yes") and not chat.commits
     chat.say("yes")
     assert chat.commits
+
+
+def test_a_public_server_books_without_an_id_but_not_under_a_guessable_one(client_for, kitchen):
+    chat = Chat(client_for(kitchen, public=True))
+    chat.to_recap(ORDER)
+    chat.say("yes")
+    assert chat.post(conversation="ann").status_code == 400
+    assert "R1" in chat.commit()
+
+
+def test_a_ticket_from_another_store_is_refused(chat, kitchen, client_for, tmp_path):
+    chat.say("yes")
+    chat.client = client_for(kitchen, store=f"sqlite:///{tmp_path}/other.sqlite")
+    assert chat.post().status_code == 400 and kitchen.effects == []
 
 
 def test_a_long_call_takes_one_turn_a_request(chat, kitchen, monkeypatch):

@@ -90,7 +90,9 @@ def test_confidence_that_is_absent_empty_or_zero_is_unknown(line_for, pizza):
     client, beliefs = line_for(pizza), []
     for sid, confidence in enumerate([None, "", "0.0", "nan", "0.4"]):
         phone = Phone(client, f"CA{sid}")
-        phone.answer(SpeechResult=ORDER, **({} if confidence is None else {"Confidence": confidence}))
+        phone.answer(
+            SpeechResult=ORDER, **({} if confidence is None else {"Confidence": confidence})
+        )
         beliefs.append(phone.state.belief)
     assert beliefs[0] == beliefs[1] == beliefs[2] == beliefs[3] != beliefs[4]
     assert beliefs[0].held()["topping"] == "pepperoni"
@@ -137,12 +139,12 @@ def test_a_retry_of_the_turn_that_books_books_once(line_for, pizza):
 
 def test_an_order_by_keypad(line_for, pizza):
     phone = Phone(line_for(pizza))
-    assert "size" in phone.say("a pepperoni pizza please").lower()
+    phone.say("a pepperoni pizza please")
+    assert "type the number" in phone.answer()
+    assert phone.twiml.find("Gather").get("numDigits") == "2"
+    assert "size" in phone.answer(Digits="12")
     assert "press 1 for small, 2 for medium" in phone.answer()
     phone.answer(Digits="2")
-    for _ in range(2):
-        if phone.twiml.find("Gather").get("numDigits") == "2":
-            phone.answer(Digits="12")
     recap = phone.text
     assert "medium" in recap and "12" in recap and phone.answer(Digits="*") == recap
     assert "press 1 for yes or 2 for no" in phone.answer(Digits="7")

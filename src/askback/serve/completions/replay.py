@@ -38,7 +38,6 @@ class Replay:
     now: datetime
     can_commit: bool
     memo: Memo
-    owner: str = ""
 
     def answer(self, history: History) -> Next:
         exchanges = history.exchanges
@@ -117,7 +116,7 @@ class Replay:
 
     def _digests(self, first: State, exchanges: Sequence[Exchange]) -> list[bytes]:
         """For each exchange, of all that came before its reply."""
-        running = hashlib.sha256(json.dumps([self.owner, str(self.now.date())]).encode())
+        running = hashlib.sha256(str(self.now.date()).encode())
         running.update(first.to_json().encode(errors="replace"))
         digests = []
         for exchange in exchanges:

@@ -1,6 +1,7 @@
 """The routes: models, completions, and the step that commits a form."""
 
 import json
+import logging
 import secrets
 import time
 from collections.abc import Callable, Coroutine
@@ -21,11 +22,13 @@ from askback.serve.completions.protocol import ChatRequest, Completion, events, 
 from askback.serve.completions.replay import Replay
 from askback.serve.completions.secret import shared_secret
 from askback.serve.completions.tickets import Notary, Ticket, public_outcome
-from askback.serve.desk import Desk
+from askback.serve.desk import UNAVAILABLE, Desk
 from askback.serve.guard import owner_of
 
 MODEL = "askback"
 _STARTED = int(time.time())
+
+logger = logging.getLogger(__name__)
 
 
 class _OpenAIRoute(APIRoute):
@@ -41,6 +44,9 @@ class _OpenAIRoute(APIRoute):
                 fault = error.errors()[0]
                 place = ".".join(map(str, fault["loc"][1:])) or None
                 return _refusal(400, f"{place or 'the body'}: {fault['msg']}", place)
+            except UNAVAILABLE as error:
+                logger.error("Answering 503: %s", error)  # It names files and hosts.
+                return _refusal(503, "unavailable for now; try again")
             except AskbackError as error:
                 return _refusal(400, str(error))
 
@@ -88,7 +94,6 @@ async def complete(chat: ChatRequest, request: Request) -> Response:
         local_time(desk.settings.now, agent.domain.timezone),
         chat.can_commit,
         request.app.state.completions_memo,
-        owner_of(request),
     )
     completion = await desk.offload(_complete, chat, replay, Notary(await shared_secret(desk)))
     if chat.stream:
@@ -103,7 +108,8 @@ async def commit(body: Commit, request: Request) -> dict[str, Any]:
     desk: Desk = request.app.state.desk
     notary = Notary(await shared_secret(desk))
     ticket = notary.redeem(body.ticket)
-    effect = ticket.effect(body.conversation, owner_of(request))
+    # A public server refuses an id that others could guess.
+    effect = ticket.effect(body.conversation, owner_of(request) if body.conversation else "")
     outcome = await desk.commit(effect, body.conversation or ticket.call)
     kind, fields = public_outcome(outcome)
     return {"outcome": kind, **fields, "receipt": notary.receipt(ticket, outcome)}
@@ -141,7 +147,8 @@ def _no_model(desk: Desk, name: str) -> Response:
 def _refusal(
     status: int, message: str, param: str | None = None, code: str | None = None
 ) -> Response:
-    error = {"message": message, "type": "invalid_request_error", "param": param, "code": code}
+    kind = "invalid_request_error" if status < 500 else "server_error"
+    error = {"message": message, "type": kind, "param": param, "code": code}
     return _json({"error": error}, status)
 
 

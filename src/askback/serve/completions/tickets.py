@@ -15,7 +15,7 @@ from askback.agent.state import State
 from askback.domain.effect import Done, Effect, Outcome, Rejected, Unknown
 from askback.errors import InputError
 
-TICKET_SECONDS = 600  # A ledger keeps its records for longer, so a late copy cannot act again.
+TICKET_SECONDS = 600  # A yes does not stand for ever.
 
 _SEALED = re.compile(r"askback1\.(ticket|receipt)\.([\w-]+)\.([0-9a-f]{32})", re.ASCII)
 _OUTCOMES: dict[str, type[Outcome]] = {"done": Done, "rejected": Rejected, "unknown": Unknown}

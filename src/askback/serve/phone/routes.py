@@ -84,7 +84,9 @@ def _line(desk: Desk, address: str, query: Mapping[str, str]) -> Line:
     if (wanted := _LOCALE.fullmatch(query.get("language", ""))) and wanted[1] in spoken:
         language, locale = wanted[1], wanted[0] if wanted[2] else None
     elif "language" in query:
-        logger.warning("this agent does not speak %.20r, so a call is in %s", query["language"], language)
+        logger.warning(
+            "this agent does not speak %.20r, so a call is in %s", query["language"], language
+        )
     voice = query["voice"] if _VOICE.fullmatch(query.get("voice", "")) else None
     locale = locale or channel_says(language, "locale")
     return Line(address, language, locale, voice, settings.handover_number)
@@ -104,10 +106,9 @@ async def _answer(
     # A redirect does not repeat what was heard, and may reach a server that has not seen it.
     source = query if waits else form
     heard = {key: source[key][:most] for key, most in _MAX_HEARD.items() if source.get(key)}
-    owner = "twilio" if desk.settings.public else ""
-    turn = await _turn(desk, call, owner, heard) if line.turn else {}
+    turn = await _turn(desk, call, heard) if line.turn else {}
     turn |= {"request_id": f"twilio-{line.turn}", "language": line.language}
-    answered = await desk.turn(call, turn, owner=owner, channel="twilio", patience=PATIENCE)
+    answered = await desk.turn(call, turn, channel="twilio", patience=PATIENCE)
     if not answered.waiting:
         return await desk.offload(line.reply, desk.agent.domain, answered.state)
     if waits >= MAX_WAITS:
@@ -115,9 +116,9 @@ async def _answer(
     return line.wait(waits=waits + 1, **heard)
 
 
-async def _turn(desk: Desk, call: str, owner: str, heard: Mapping[str, str]) -> dict[str, Any]:
+async def _turn(desk: Desk, call: str, heard: Mapping[str, str]) -> dict[str, Any]:
     if digits := heard.get("Digits"):
-        state, domain = await desk.state(call, owner), desk.agent.domain
+        state, domain = await desk.state(call), desk.agent.domain
         if state is None:
             return {}
         return await desk.offload(lambda: Keypad(domain, expect(domain, state)).turn(digits))

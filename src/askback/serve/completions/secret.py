@@ -16,7 +16,7 @@ _known: WeakKeyDictionary[Desk, bytes] = WeakKeyDictionary()
 
 async def shared_secret(desk: Desk) -> bytes:
     if desk not in _known:
-        _known[desk] = await desk.offload(_agree, desk.records.database)
+        _known[desk] = await desk.offload(_agree, desk.records._database)
     return _known[desk]
 
 

@@ -98,8 +98,8 @@ async def _answer(
     if form.get("CallStatus") in _OVER:
         return line.hang_up()
     if "dialled" in query:
-        answered = form.get("DialCallStatus") in ("completed", "answered")
-        return line.hang_up() if answered else line.nobody()
+        spoke = form.get("DialCallStatus") in ("completed", "answered")
+        return line.hang_up() if spoke else line.nobody()
     if not (call := form.get("CallSid")):
         raise InputError("Twilio sent no CallSid")
     line, waits = replace(line, turn=int(query.get("turn", 0))), int(query.get("waits", 0))

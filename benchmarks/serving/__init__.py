@@ -25,7 +25,8 @@ _DRILL_ROWS = {
     "kills": "Hard kills",
     "database_crashes": "Database crashes",
     "turns": "Turns answered",
-    "retries": "Requests cut off or refused, and sent again",
+    "retries": "Requests that failed once sent, and were sent again",
+    "status_500": "Of those, answered with status 500",
     "bookings": "Bookings started",
     "unconfirmed": "Bookings told as unconfirmed",
     "unlisted": "Of those, not listed for the operator",
@@ -45,10 +46,19 @@ def measure(data: Path) -> dict[str, Any]:
         if url := os.environ.get("RASA_URL"):
             pid, supply = int(os.environ.get("RASA_PID", 0)), load.calls(folder, load.RASA)
             figures["rasa"] = asyncio.run(load.pace(url, pid, load.RASA, supply, 50, 1))
-        for name, part in PARTS.items():
-            figures[name] = asyncio.run(part(folder))
-            note(f"{name}: {figures[name]}")
+        asyncio.run(_run_all(folder, figures))
     return figures
+
+
+async def _run_all(folder: Path, figures: dict[str, Any]) -> None:
+    async def run(*names: str) -> None:
+        for name in names:
+            figures[name] = await PARTS[name](folder)
+            note(f"{name}: {figures[name]}")
+
+    await run("throughput", "latency", "slow_bookings")
+    # Nothing else is timed, so the rest share the machine.
+    await asyncio.gather(run("memory"), run("drill_postgres", "drill_sqlite", "schemathesis"))
 
 
 def table(figures: dict[str, Any]) -> str:

@@ -4,6 +4,7 @@ import asyncio
 import random
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
 from typing import Any
@@ -82,7 +83,7 @@ async def _wreck(servers: list[Server], kills: int, database: Postgres | None) -
     """Each server is killed on its own schedule, so at times none is up."""
     draw, crashes = random.Random(1), 0
 
-    async def harass(server: Server, numbers: Any) -> None:
+    async def harass(server: Server, numbers: Iterator[int]) -> None:
         for _ in numbers:
             await asyncio.sleep(draw.uniform(0.5, 1.2))
             server.kill()

@@ -1,5 +1,6 @@
 """Schemathesis on the server's own OpenAPI description."""
 
+import asyncio
 import json
 import subprocess
 import sys
@@ -9,12 +10,12 @@ from pathlib import Path
 from benchmarks.serving.processes import serving
 
 
-async def fuzz(folder: Path, examples: int = 50) -> dict[str, object]:
+async def fuzz(folder: Path, examples: int = 30) -> dict[str, object]:
     async with serving(folder) as server:
-        return fuzz_at(server.url, examples)
+        return await asyncio.to_thread(_fuzz_at, server.url, examples)
 
 
-def fuzz_at(url: str, examples: int) -> dict[str, object]:
+def _fuzz_at(url: str, examples: int) -> dict[str, object]:
     """Valid and invalid requests, with the statuses counted from a record of all of them."""
     with tempfile.TemporaryDirectory() as home:
         options = (

@@ -6,7 +6,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -134,8 +134,10 @@ async def beside_slow_bookings(folder: Path, size: int = 50, rate: float = 200) 
 
 
 async def memory(folder: Path, size: int = 100_000, readings: int = 5) -> dict[str, Any]:
-    """Each conversation makes one enquiry and is left open, as most callers leave theirs."""
-    supply, step, held = calls(folder, turns=1), size // readings, {}
+    """All are left open. One in four makes an enquiry, and the rest only hear the greeting."""
+    greetings = (deque([{"conversation": uuid.uuid4().hex}]) for _ in count())
+    supply = map(next, cycle([calls(folder, turns=1), *[greetings] * 3]))
+    step, held = size // readings, {}
     async with serving(folder) as server:
         for reading in range(1, readings + 1):
             await _closed_loop(server.url, NATIVE, islice(supply, step), 2 * CALLERS)

@@ -1,4 +1,8 @@
+import os
 import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -92,3 +96,52 @@ def rail(tmp_path_factory):
         create_agent(folder, str(ROOT / "tests" / "cases" / "feeds" / language), language)
         agents[language] = Agent.train(folder)
     return agents
+
+
+class Postgres:
+    def __init__(self, url, control=None):
+        self.url, self._control = url, control
+
+    @contextmanager
+    def crashed(self):
+        if self._control is None:
+            pytest.skip("ASKBACK_TEST_POSTGRES is not the tests' to stop")
+        self._control("stop")
+        try:
+            yield
+        finally:
+            self._control("start")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A real PostgreSQL: ASKBACK_TEST_POSTGRES, or a temporary cluster on a unix socket."""
+    if given := os.environ.get("ASKBACK_TEST_POSTGRES"):
+        yield Postgres(given)
+        return
+    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    initdb = installed[-1] if installed else shutil.which("initdb")
+    if initdb is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    user = "postgres" if os.geteuid() == 0 else None  # The server refuses to run as root.
+    password = "s3cr3t-word"
+    with tempfile.TemporaryDirectory() as home:
+
+        def run(program, *arguments):
+            command = [Path(initdb).with_name(program), "-D", f"{home}/data", *arguments]
+            subprocess.run(command, user=user, cwd=home, check=True, capture_output=True)
+
+        def control(action):
+            options = f"-F -c listen_addresses= -k {home}"
+            run("pg_ctl", action, "-w", "-m", "immediate", "-l", "log", "-o", options)
+
+        Path(home, "password").write_text(password)
+        if user:
+            shutil.chown(home, user)
+            shutil.chown(f"{home}/password", user)
+        run("initdb", "-N", "-U", "owner", "-A", "scram-sha-256", "--pwfile=password", "-E", "UTF8")
+        control("start")
+        try:
+            yield Postgres(f"postgresql://owner:{password}@/postgres?host={home}", control)
+        finally:
+            control("stop")

@@ -1,9 +1,5 @@
-"""Against a real PostgreSQL: ASKBACK_TEST_POSTGRES, or a temporary cluster on a unix socket."""
+"""Against a real PostgreSQL."""
 
-import os
-import shutil
-import subprocess
-import tempfile
 import uuid
 from datetime import datetime
 from pathlib import Path
@@ -21,35 +17,11 @@ from askback.domain.table.url import expand, masked, without_passwords
 from askback.errors import DataError
 
 NOW = datetime(2027, 3, 10, 9)
-PASSWORD = "s3cr3t-word"
 
 
-@pytest.fixture(scope="module")
-def url():
-    if given := os.environ.get("ASKBACK_TEST_POSTGRES"):
-        yield given
-        return
-    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    initdb = installed[-1] if installed else shutil.which("initdb")
-    if initdb is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
-    user = "postgres" if os.geteuid() == 0 else None  # The server refuses to run as root.
-    with tempfile.TemporaryDirectory() as home:
-
-        def run(program, *arguments):
-            command = [Path(initdb).with_name(program), "-D", f"{home}/data", *arguments]
-            subprocess.run(command, user=user, cwd=home, check=True, capture_output=True)
-
-        Path(home, "password").write_text(PASSWORD)
-        if user:
-            shutil.chown(home, user)
-            shutil.chown(f"{home}/password", user)
-        run("initdb", "-N", "-U", "owner", "-A", "scram-sha-256", "--pwfile=password", "-E", "UTF8")
-        run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-F -c listen_addresses= -k {home}")
-        try:
-            yield f"postgresql://owner:{PASSWORD}@/postgres?host={home}"
-        finally:
-            run("pg_ctl", "stop", "-m", "immediate")
+@pytest.fixture
+def url(postgres):
+    return postgres.url
 
 
 @pytest.fixture

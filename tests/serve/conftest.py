@@ -1,9 +1,11 @@
 import socket
 import threading
 import time
+import uuid
 from contextlib import ExitStack
 from dataclasses import replace
 
+import psycopg
 import pytest
 import uvicorn
 from fastapi.testclient import TestClient
@@ -60,3 +62,20 @@ def server_for(settings_for):
             return f"http://127.0.0.1:{port}"
 
         yield server_for
+
+
+@pytest.fixture
+def postgres_store(postgres):
+    """The URL of an empty schema."""
+    name, url = f"askback_{uuid.uuid4().hex}", postgres.url.replace("+psycopg", "")
+    with psycopg.connect(url) as connection:
+        connection.execute(f"CREATE SCHEMA {name}")
+    yield f"{url}{'&' if '?' in url else '?'}options=-csearch_path%3D{name}"
+    with psycopg.connect(url) as connection:
+        connection.execute(f"DROP SCHEMA {name} CASCADE")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def store(request, settings_for):
+    is_file = request.param == "sqlite"
+    return settings_for().store if is_file else request.getfixturevalue("postgres_store")

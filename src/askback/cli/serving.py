@@ -31,6 +31,9 @@ def serve_agent(settings: Settings) -> None:
     with bind(settings.host, settings.port) as listener:
         settings = replace(settings, port=listener.getsockname()[1])
         domain = open_domain_at(settings.folder, settings.now)
+        if settings.language not in (None, *domain.languages):
+            spoken = ", ".join(domain.languages)
+            raise InputError(f"--language: this agent speaks {spoken}, not {settings.language!r}")
         database = open_database(settings.store, domain.output)
         agent = trained_agent(domain, settings.policy)
         warm(agent, settings)

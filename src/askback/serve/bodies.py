@@ -35,7 +35,7 @@ def json_response(
 def id_or_new(given: object, name: str) -> str:
     """Clients that give no id must not share a conversation."""
     if given is None:
-        return secrets.token_urlsafe(16)
+        return secrets.token_hex(16)
     if isinstance(given, bool) or not isinstance(given, str | int):
         raise InputError(f"{name} must be a string")
     return str(given)

@@ -99,9 +99,9 @@ class Desk:
 
         return await self._turning(read)
 
-    async def commit(self, effect: Effect, conversation: str) -> Outcome:
+    async def commit(self, effect: Effect, conversation: str, owner: str = "") -> Outcome:
         """Run an effect at most once by its key."""
-        claim = Claim(effect, conversation, conversation_key("", conversation), asked=0)
+        claim = Claim(effect, conversation, conversation_key(owner, conversation), asked=0)
         return await self._ledger.commit(claim, self.agent.run)
 
     async def offload(self, function: Callable[..., _T], *args: Any) -> _T:

@@ -34,22 +34,27 @@ async def take_turn(request: Request) -> Response:
 
 
 @router.get(
-    "/v1/conversations/{id:path}",
+    "/v1/conversations/{conversation:path}",
     responses={200: {"model": schemas.Conversation}},
     description=f"The last {PAGE} turns, oldest first; or those before the turn numbered `before`.",
 )
-async def read_conversation(request: Request, id: str, before: int = _LAST_NUMBER) -> Response:
+async def read_conversation(
+    request: Request, conversation: str, before: int = _LAST_NUMBER
+) -> Response:
     desk: Desk = request.app.state.desk
-    key, before = conversation_key(owner_of(request), id), min(max(before, 0), _LAST_NUMBER)
+    key = conversation_key(owner_of(request), conversation)
+    before = min(max(before, 0), _LAST_NUMBER)
     if (history := await desk.offload(desk.records.history, key, before)) is None:
         raise HTTPException(404, _UNKNOWN)
-    return json_response({"conversation": id} | history)
+    return json_response({"conversation": conversation} | history)
 
 
-@router.delete("/v1/conversations/{id:path}", status_code=204)
-async def delete_conversation(request: Request, id: str) -> Response:
+@router.delete("/v1/conversations/{conversation:path}", status_code=204)
+async def delete_conversation(request: Request, conversation: str) -> Response:
     """Erase its turns, and the values of its bookings."""
     desk: Desk = request.app.state.desk
-    if not await desk.offload(desk.records.delete, conversation_key(owner_of(request), id)):
+    if not await desk.offload(
+        desk.records.delete, conversation_key(owner_of(request), conversation)
+    ):
         raise HTTPException(404, _UNKNOWN)
     return Response(status_code=204)

@@ -47,7 +47,7 @@ class Reloader:
 
 def warm(agent: TrainedAgent, settings: Settings) -> None:
     """Load now what the first caller would wait for."""
-    agent.start(settings.language, now=settings.now)
+    agent.start(settings.language, now=settings.now)  # Raises if it is no longer spoken.
     for language in agent.domain.languages:
         state, greeting = agent.start(language, now=settings.now)
         agent.respond(state, greeting.text[:200], now=settings.now)

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from askback.agent.expecting import expect
 from askback.domain.catalog import Catalog, Entry
 from askback.errors import SpeechError
+from askback.language.language import load_language
 from askback.speech.audio import joined, resample
 from askback.speech.interface import RATE
 from askback.speech.shortlist import NameSounds
@@ -174,6 +175,12 @@ def test_the_prompt_follows_the_state(call, embedded):
     counting = prompt("inform(origin=Madrid,destination=Toledo)", "inform(task=book,class=first)")
     assert "two, three" in counting
     assert "Madrid" not in counting
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_the_prompts_sentences_hold_no_value_to_copy(call, embedded, language):
+    for example in load_language(language).data("listening")["examples"].values():
+        assert not call(embedded, language).say(example).slots.keys() & {"date", "depart", "arrive"}
 
 
 def test_a_real_model_hears_a_name_and_a_digit_in_context(call, embedded, tiny):

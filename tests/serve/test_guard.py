@@ -234,6 +234,11 @@ def test_a_stranger_over_the_rate_does_not_hold_up_others():
     assert other.get("/").status_code == one.get("/", headers=BEARER).status_code == 200
 
 
+def test_a_stranger_pays_for_a_long_body():
+    server = client(public=True, rate=1)
+    assert [server.post("/x", content=" " * 900_000).status_code for _ in "ab"] == [200, 429]
+
+
 def test_buckets_refill_share_an_ipv6_network_and_stay_few(monkeypatch):
     monkeypatch.setattr(rates, "MAX_CLIENTS", 10)
     buckets = rates.Buckets(2)

@@ -47,7 +47,10 @@ def test_strangers_who_give_no_id_share_nothing(embedded, client_for):
     client = client_for(embedded, public=True)
     client.post(WEBHOOK, json={"message": "from Madrid"})
     client.post("/v1/turns", json={"text": "from Madrid"})
-    assert "origin" not in client.post("/v1/turns", json={"text": "to Sevilla"}).json()["slots"]
+    first = client.post("/v1/turns", json={"text": "to Sevilla"}).json()
+    assert "origin" not in first["slots"]
+    again = {"conversation": first["conversation"], "text": "from Madrid"}
+    assert client.post("/v1/turns", json=again).json()["slots"].keys() == {"origin", "destination"}
 
 
 def test_the_agents_limits_are_client_errors(embedded, client_for):

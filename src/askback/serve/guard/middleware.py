@@ -19,6 +19,7 @@ from askback.serve.settings import Settings
 TRUSTED_RATE = 5000.0  # Requests a second: more than one process can answer.
 STRANGER_RATE = 20.0
 AUDIO_COST = 10  # In requests.
+BYTES_A_REQUEST = 4000  # Work grows with the text, so a stranger pays for a long body.
 
 _HISTORY = "/v1/conversations"
 _ALWAYS = [(b"x-content-type-options", b"nosniff")]
@@ -66,7 +67,7 @@ class Guard:
 
     def _admit(self, scope: Scope, headers: Mapping[str, str]) -> bool:
         """Whether the request has the token."""
-        path, client = scope["path"], (scope.get("client") or ("",))[0]
+        path, client = scope["path"], _client(scope)
         if path.startswith("/twilio/"):  # Those routes check Twilio's signature.
             self._telephone.take(client, 1, time.monotonic())
             return False
@@ -95,6 +96,8 @@ class Guard:
         fields = bodies.fields_of(body) if parse else {}
         if self._public and not scope["path"].startswith("/twilio/"):
             scope[VISIT] = Visit(has_token, fields)
+            if not (has_token or _is_audio(scope)):
+                self._strangers.charge(_client(scope), len(body) // BYTES_A_REQUEST)
             sets_clock = fields.get("now") is not None or "now" in QueryParams(
                 scope["query_string"]
             )
@@ -107,6 +110,10 @@ class Guard:
             return RefusedError(403, f"{what} needs a token, and this public server has none")
         reason = f"{what} needs the server's token, as `Authorization: Bearer TOKEN`"
         return RefusedError(401, reason, {"WWW-Authenticate": "Bearer"})
+
+
+def _client(scope: Scope) -> str:
+    return str(scope["client"][0]) if scope.get("client") else ""
 
 
 def _is_open(scope: Scope) -> bool:

@@ -28,6 +28,11 @@ class Buckets:
             reason = f"too many requests; the limit is {self._rate:g} a second"
             raise RefusedError(429, reason, {"Retry-After": wait})
 
+    def charge(self, client: str, cost: float) -> None:
+        """Add to the cost of a request that has already been let in."""
+        if (bucket := self._levels.get(key := _network(client))) is not None:
+            self._levels[key] = bucket[0] - cost, bucket[1]
+
 
 def _network(client: str) -> object:
     """One IPv6 subscriber has a whole /64."""

@@ -16,6 +16,7 @@ from askback.serve.bodies import json_response
 from askback.serve.desk import UNAVAILABLE, Desk
 from askback.serve.reloading import Reloader
 from askback.serve.settings import Settings
+from askback.serve.shortcut import Shortcut
 from askback.serve.store import Database
 
 # For whoever runs the server, never for the public.
@@ -43,6 +44,8 @@ def create_app(
         app.include_router(phone.router)
     for kind in (AskbackError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
+    posts = {native.TURNS: native.take_turn, rasa.WEBHOOK: rasa.receive_message}
+    app.add_middleware(Shortcut, posts=posts, refuse=_refuse)  # First, so it is behind the guard.
     return guard.protect(app, settings)
 
 

@@ -10,6 +10,8 @@ from askback.serve.guard import owner_of
 from askback.serve.records import PAGE
 from askback.serve.store.turns import conversation_key
 
+TURNS = "/v1/turns"
+
 _LAST_NUMBER = 2**31 - 1
 _UNKNOWN = "no conversation has this id"
 
@@ -17,7 +19,7 @@ router = APIRouter(responses=schemas.ERRORS, tags=["Conversations"])
 
 
 @router.post(
-    "/v1/turns",
+    TURNS,
     responses={200: {"model": schemas.Answer}},
     openapi_extra=schemas.body(schemas.TURN),
 )

@@ -14,6 +14,8 @@ from askback.serve.bodies import id_or_new, json_response, read_object
 from askback.serve.desk import Desk
 from askback.serve.guard import owner_of
 
+WEBHOOK = "/webhooks/rest/webhook"
+
 # A button or a widget sends `/intent`, perhaps with a confidence and with entities as JSON.
 _PAYLOAD = re.compile(r"/([\w.-]+)(?:@[\d.]+)?\s*(\{.*\})?", re.DOTALL)
 _OPENINGS = {"restart", "session_start", "greet", "get_started", "start", "welcome"}
@@ -45,7 +47,7 @@ class RasaReply(BaseModel):
 
 
 @router.post(
-    "/webhooks/rest/webhook",
+    WEBHOOK,
     responses={200: {"model": list[RasaReply], "content": {"text/event-stream": {}}}},
     openapi_extra=schemas.body(_MESSAGE),
 )

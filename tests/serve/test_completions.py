@@ -1,5 +1,6 @@
 import json
 import time
+import uuid
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -337,3 +338,15 @@ def test_a_long_call_takes_one_turn_a_request(chat, kitchen, monkeypatch):
     monkeypatch.setattr(kitchen, "respond", lambda *a, **k: turns.append(a) or respond(*a, **k))
     chat.say(*["say that again"] * 12)
     assert len(turns) == 12
+
+
+def test_deleting_a_public_conversation_erases_what_it_committed(client_for, pizza):
+    agent, name = recording(pizza, Unknown()), uuid.uuid4().hex
+    client = client_for(agent, public=True, token="the-operators-own-token")
+    chat, operator = Chat(client), {"Authorization": "Bearer the-operators-own-token"}
+    chat.to_recap(ORDER)
+    arguments = chat.ask(user("yes please"))["tool_calls"][0]["function"]["arguments"]
+    client.post("/v1/chat/commit", json=json.loads(arguments) | {"conversation": name})
+    assert "pepperoni" in client.get("/v1/unconfirmed", headers=operator).text
+    assert client.delete(f"/v1/conversations/{name}", headers=operator).status_code == 204
+    assert "pepperoni" not in client.get("/v1/unconfirmed", headers=operator).text

@@ -93,6 +93,7 @@ def test_what_is_wrong_is_said_before_any_training(folder, monkeypatch, tmp_path
             ({"store": f"sqlite:///{tmp_path}/notes"}, "not a database"),
             ({"scripts": (tmp_path / "none.yaml",)}, "none.yaml"),
             ({"idle_seconds": float("nan")}, "--idle"),
+            ({"twilio_token": "hunter2"}, "--public-url"),
             ({"keep_days": -1}, "--keep-days"),
             ({"language": "fr"}, "speaks en, es"),
         ]:

@@ -11,7 +11,7 @@ import wave
 import httpx
 import pytest
 
-from askback.agent.inputs import MAX_CHARACTERS, MAX_HYPOTHESES
+from askback.agent.inputs import MAX_CHARACTERS, MAX_HYPOTHESES, MAX_TURN_CHARACTERS
 from askback.errors import AskbackError
 from askback.serve.store import open_database
 
@@ -60,13 +60,29 @@ def test_the_agents_limits_are_client_errors(embedded, client_for):
         file.setparams((1, 2, 8000, 0, "NONE", ""))
         file.writeframes(bytes(2 * 8000 * 61))
     many = [{"text": "yes"}] * (MAX_HYPOTHESES + 1)
+    wordy = [{"text": "to Madrid " * 150}] * MAX_HYPOTHESES
     for refused, limit in (
         (client.post("/v1/turns", json={"text": long}), MAX_CHARACTERS),
         (client.post(WEBHOOK, json={"sender": "a", "message": long}), MAX_CHARACTERS),
         (client.post("/v1/turns", json={"hypotheses": many}), MAX_HYPOTHESES),
+        (client.post("/v1/turns", json={"hypotheses": wordy}), MAX_TURN_CHARACTERS),
         (client.post("/v1/audio/turns", content=audio.getvalue()), 60),
     ):
         assert refused.is_client_error and str(limit) in refused.json()["error"].replace(",", "")
+
+
+def test_a_full_list_of_long_sentences_is_within_the_limits(embedded, client_for):
+    said = "hello there I was wondering if you could find me a train from Madrid to Sevilla " * 2
+    hypotheses = [{"text": said + "um " * (rank % 9)} for rank in range(MAX_HYPOTHESES)]
+    answer = client_for(embedded).post("/v1/turns", json={"hypotheses": hypotheses}).json()
+    assert answer["slots"]["destination"]["value"] == "Sevilla"
+
+
+def test_a_public_server_takes_back_the_sender_that_it_drew(embedded, client_for):
+    client = client_for(embedded, public=True)
+    sender = client.post(WEBHOOK, json={"message": "from Madrid"}).json()[0]["recipient_id"]
+    assert client.post(WEBHOOK, json={"sender": sender, "message": "hello"}).status_code == 200
+    assert "origin" in client.post("/v1/turns", json={"conversation": sender}).json()["slots"]
 
 
 def serve(agent, store):

@@ -12,6 +12,7 @@ import pytest
 from askback import Done, Rejected, Unknown
 from askback.serve import desk, ledger, records
 from askback.serve.store import StoreError, effects, open_database
+from askback.serve.store.keys import Keys
 from askback.serve.store.turns import conversation_key
 
 ORDER = "two large ham pizzas"
@@ -270,3 +271,12 @@ def test_servers_may_start_together_and_refuse_a_newer_format(store):
         database.close()
     with pytest.raises(StoreError, match=r"has format 2.*upgrade askback"):
         open_database(store, None)
+
+
+def test_servers_of_one_store_share_a_key_and_a_missing_table_is_made(store, tmp_path):
+    first = open_database(store, tmp_path)
+    first.write("DROP TABLE askback_secrets")
+    second = open_database(store, tmp_path)
+    assert Keys(first).named("a") == Keys(second).named("a") != Keys(second).named("b")
+    first.close()
+    second.close()

@@ -12,6 +12,7 @@ from askback.understand.lists.confusions import likeliest_sentences
 
 MAX_CHARACTERS = 2000  # In a transcript: about two minutes of speech.
 MAX_HYPOTHESES = 200
+MAX_TURN_CHARACTERS = 40_000  # In all of them: a full list of sentences of about 40 words.
 MAX_BINS = 1000  # In a confusion network,
 MAX_RIVALS = 200  # and the words in one bin.
 _WORDS_A_MEANING = 4
@@ -74,6 +75,11 @@ def normalise(
     readings = [entry for entry in parsed if isinstance(entry, Reading)]
     if hypotheses and readings:
         raise InputError("a turn has hypotheses or scored acts, not both")
+    if (size := sum(len(hypothesis.text) for hypothesis in hypotheses)) > MAX_TURN_CHARACTERS:
+        raise InputError(
+            f"the hypotheses have {size} characters in all; the limit is {MAX_TURN_CHARACTERS}, "
+            "so send only the likeliest"
+        )
     # Some recognisers write 0 where they mean that they do not know.
     scored = any(entry.confidence for entry in parsed)
     line = Line.TYPED if typed else Line.SCORED if scored else Line.UNSCORED

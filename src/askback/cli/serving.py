@@ -18,7 +18,7 @@ def serve_agent(settings: Settings) -> None:
     if missing := [name for name in _NEEDED if find_spec(name) is None]:
         raise InputError(f"serving needs {missing[0]}: pip install 'askback[serve]'")
     from askback.script.format import read_script
-    from askback.serve import guard
+    from askback.serve import guard, phone
     from askback.serve.app import create_app
     from askback.serve.reloading import warm
     from askback.serve.running import bind, run
@@ -26,6 +26,8 @@ def serve_agent(settings: Settings) -> None:
 
     _check_times(settings)
     guard.check(settings)
+    if settings.twilio_token:
+        phone.check_settings(settings)
     for script in settings.scripts:
         read_script(script)
     with bind(settings.host, settings.port) as listener:

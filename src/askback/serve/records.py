@@ -11,6 +11,7 @@ from askback.agent.state import State
 from askback.serve.settings import Settings
 from askback.serve.store import Database, StoreError
 from askback.serve.store.effects import Effects
+from askback.serve.store.keys import Keys
 from askback.serve.store.turns import Turn, Turns
 from askback.serve.workers import Workers
 
@@ -25,7 +26,7 @@ class Records:
     """All but the coroutines block."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
-        self.turns, self.effects = Turns(database), Effects(database)
+        self.turns, self.effects, self.keys = Turns(database), Effects(database), Keys(database)
         self._database, self._settings = database, settings
         self._upkeep = Workers("upkeep", 2)
         self._probe: asyncio.Future[bool] | None = None

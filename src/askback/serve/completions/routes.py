@@ -20,7 +20,6 @@ from askback.serve.completions.history import read_history
 from askback.serve.completions.memo import Memo
 from askback.serve.completions.protocol import ChatRequest, Completion, events, whole
 from askback.serve.completions.replay import Replay
-from askback.serve.completions.secret import shared_secret
 from askback.serve.completions.tickets import Notary, Ticket, public_outcome
 from askback.serve.desk import UNAVAILABLE, Desk
 from askback.serve.guard import owner_of
@@ -95,7 +94,7 @@ async def complete(chat: ChatRequest, request: Request) -> Response:
         chat.can_commit,
         request.app.state.completions_memo,
     )
-    completion = await desk.offload(_complete, chat, replay, Notary(await shared_secret(desk)))
+    completion = await desk.offload(_complete, chat, replay, await _notary(desk))
     if chat.stream:
         stream = "".join(events(chat, completion))
         return Response(stream, 200, {"Cache-Control": "no-cache"}, "text/event-stream")
@@ -106,13 +105,18 @@ async def complete(chat: ChatRequest, request: Request) -> Response:
 async def commit(body: Commit, request: Request) -> dict[str, Any]:
     """Do what a ticket from the tool `askback_commit` says, at most once."""
     desk: Desk = request.app.state.desk
-    notary = Notary(await shared_secret(desk))
+    notary = await _notary(desk)
     ticket = notary.redeem(body.ticket)
     # A public server refuses an id that others could guess.
-    effect = ticket.effect(body.conversation, owner_of(request) if body.conversation else "")
-    outcome = await desk.commit(effect, body.conversation or ticket.call)
+    owner = owner_of(request)
+    effect = ticket.effect(body.conversation, owner if body.conversation else "")
+    outcome = await desk.commit(effect, body.conversation or ticket.call, owner)
     kind, fields = public_outcome(outcome)
     return {"outcome": kind, **fields, "receipt": notary.receipt(ticket, outcome)}
+
+
+async def _notary(desk: Desk) -> Notary:
+    return Notary(await desk.offload(desk.records.keys.named, "tickets"))
 
 
 def _complete(chat: ChatRequest, replay: Replay, notary: Notary) -> Completion:

@@ -41,6 +41,7 @@ _TABLES = (
     """CREATE INDEX IF NOT EXISTS askback_effects_at
         ON askback_effects (at) WHERE effect IS NOT NULL""",
     "CREATE INDEX IF NOT EXISTS askback_effects_listed ON askback_effects (at) WHERE listed = 1",
+    "CREATE TABLE IF NOT EXISTS askback_secrets (name TEXT PRIMARY KEY, secret TEXT NOT NULL)",
     f"INSERT INTO askback_format VALUES ({STORE_FORMAT}) ON CONFLICT DO NOTHING",
 )
 
@@ -48,13 +49,15 @@ _TABLES = (
 def prepare(database: Database) -> None:
     """A store that is ready is only read, so its user needs no right to create tables."""
     database.read("SELECT 1")
-    version = None
+    version, complete = 0, False
     with suppress(StoreError):
-        version = database.read("SELECT max(version) FROM askback_format")[0][0]
-    if version is None:
-        database.create((_VERSION, *_TABLES))
-    elif version > STORE_FORMAT:
+        version = database.read("SELECT max(version) FROM askback_format")[0][0] or 0
+        database.read("SELECT count(*) FROM askback_secrets")
+        complete = version > 0
+    if version > STORE_FORMAT:
         raise StoreError(
             f"the store {database.name} has format {version}, and this askback reads "
             f"format {STORE_FORMAT}; upgrade askback"
         )
+    if not complete:
+        database.create((_VERSION, *_TABLES))

@@ -11,6 +11,7 @@ from askback.acts import parse_acts
 from askback.agent.expecting import expect
 from askback.domain.effect import Done
 from askback.errors import AskbackError
+from askback.serve.exchange import Exchange
 from askback.serve.phone import routes
 from askback.serve.phone.keypad import Keypad
 from askback.serve.phone.twiml import Line, hints
@@ -45,6 +46,10 @@ class Phone:
     @property
     def text(self):
         return " ".join(say.text for say in self.twiml.iter("Say"))
+
+    @property
+    def redirect(self):
+        return self.twiml.find("Redirect").text
 
     @property
     def verbs(self):
@@ -178,10 +183,45 @@ def test_a_slow_booking_gets_one_moment_and_a_redirect(line_for, pizza, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(routes, "PATIENCE", 0.05)
         assert phone.say("yes please") == "One moment, please."
-        phone.post(phone.twiml.find("Redirect").text)
+        phone.post(phone.redirect)
         assert phone.verbs == ["Say", "Redirect"]
     ready.set()
-    assert "77" in phone.post(phone.twiml.find("Redirect").text) and len(effects) == 1
+    assert "77" in phone.post(phone.redirect) and len(effects) == 1
+
+
+def test_a_redirect_holds_no_words_and_only_waits_for_the_stored_turn(line_for, pizza, monkeypatch):
+    ready, effects = threading.Event(), []
+    agent = with_function(pizza, lambda e: effects.append(e) or Done("77"))
+    slow, other = line_for(agent), line_for(agent)
+    phone, advance = Phone(slow), Exchange.advance
+    phone.say(ORDER)
+    before = phone.state
+    with monkeypatch.context() as patch:
+        patch.setattr(routes, "PATIENCE", 0.01)
+        patch.setattr(Exchange, "advance", lambda self: ready.wait(20) and advance(self))
+        phone.say("yes please")
+        assert "yes" not in phone.redirect and "0.97" not in phone.redirect
+        for _ in range(routes.MAX_BLIND_WAITS):  # The server that has the turn goes on waiting.
+            assert phone.post(phone.redirect) == "One moment, please."
+        phone.client = other
+        assert "say it again" in phone.post(phone.redirect) and phone.state == before
+    ready.set()
+    assert "77" in phone.say("yes") and len(effects) == 1
+    assert "turn=3" in phone.twiml.find("Gather").get("action")
+
+
+def test_a_lost_turn_is_asked_for_again_but_only_once(line_for, pizza, monkeypatch):
+    phone = Phone(line_for(pizza))
+    with monkeypatch.context() as patch:
+        patch.setattr(routes, "PATIENCE", 0)
+        phone.post(f"{PUBLIC}/twilio/voice?turn=1&waits=1")
+        while phone.verbs == ["Say", "Redirect"]:
+            phone.post(phone.redirect)
+        assert "say it again" in phone.text
+        again = phone.twiml.find("Gather").get("action")
+        assert "gone wrong" in phone.post(f"{again}&waits={routes.MAX_BLIND_WAITS}")
+    assert "pepperoni" in phone.post(again, SpeechResult=ORDER, Confidence="0.97")
+    assert "repeated" not in phone.twiml.find("Gather").get("action")
 
 
 def test_a_function_that_raises_is_never_told_as_done(line_for, pizza, tmp_path):

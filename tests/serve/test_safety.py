@@ -81,8 +81,9 @@ def test_a_full_list_of_long_sentences_is_within_the_limits(embedded, client_for
 def test_a_public_server_takes_back_the_sender_that_it_drew(embedded, client_for):
     client = client_for(embedded, public=True)
     sender = client.post(WEBHOOK, json={"message": "from Madrid"}).json()[0]["recipient_id"]
-    assert client.post(WEBHOOK, json={"sender": sender, "message": "hello"}).status_code == 200
-    assert "origin" in client.post("/v1/turns", json={"conversation": sender}).json()["slots"]
+    assert client.post(WEBHOOK, json={"sender": sender, "message": "to Sevilla"}).is_success
+    answer = client.post("/v1/turns", json={"conversation": sender, "text": "tomorrow"}).json()
+    assert answer["slots"].keys() >= {"origin", "destination"}
 
 
 def serve(agent, store):

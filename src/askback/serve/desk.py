@@ -21,11 +21,12 @@ from askback.serve.records import Records
 from askback.serve.settings import Settings
 from askback.serve.store import Database, StoreError, open_database
 from askback.serve.store.effects import Claim
-from askback.serve.store.turns import conversation_key
+from askback.serve.store.turns import conversation_key, digest
 from askback.serve.workers import Background, Workers
 
 MAX_ID = 256  # Characters in the id of a conversation or a request.
 MAX_WAITING = 2000  # Turns in hand at once.
+POLL_SECONDS = 0.1  # Between looks for a turn that another request brought.
 STOPPING_SECONDS = 10  # For bookings in hand, when the server stops.
 
 _T = TypeVar("_T")
@@ -91,6 +92,23 @@ class Desk:
             step = task.result()
         reason = {"why": why(step.state)} if request.get("explain") else {}
         return Answered(step.state, named | step.answer | reason)
+
+    async def is_stored(
+        self, conversation: str, request_id: str, *, owner: str = "", patience: float = 0
+    ) -> bool:
+        """Whether that request has become a turn, on any server, within `patience` seconds."""
+        names = conversation_key(owner, conversation), digest(request_id)
+        deadline = time.monotonic() + patience
+        while not await self._turning(self.records.turns.answering, *names):
+            if time.monotonic() >= deadline:
+                return False
+            await asyncio.sleep(POLL_SECONDS)
+        return True
+
+    def has_in_hand(self, conversation: str, owner: str = "") -> bool:
+        """Whether this server is working on a turn of that conversation."""
+        queue = self._queues.get(conversation_key(owner, conversation))
+        return queue is not None and queue.locked()
 
     async def state(self, conversation: str, owner: str = "") -> State | None:
         def read() -> State | None:

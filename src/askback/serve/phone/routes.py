@@ -16,6 +16,7 @@ from twilio.request_validator import RequestValidator
 from twilio.twiml.voice_response import VoiceResponse
 
 from askback.agent.expecting import expect
+from askback.agent.inputs import MAX_CHARACTERS
 from askback.errors import InputError
 from askback.serve.desk import Desk
 from askback.serve.phone.keypad import Keypad
@@ -27,8 +28,9 @@ PATH = "/twilio/voice"
 PATIENCE = 4.0  # Seconds of silence before "one moment".
 DEADLINE = 12.0  # Twilio gives up at 15.
 MAX_WAITS = 15
+MAX_BLIND_WAITS = 3  # For a turn that is neither stored nor in this server's hands.
 
-_MAX_HEARD = {"SpeechResult": 1000, "Confidence": 24, "Digits": 15}  # They must fit in a URL.
+_MAX_HEARD = {"SpeechResult": MAX_CHARACTERS, "Confidence": 24, "Digits": 15}
 _OVER = {"completed", "busy", "failed", "no-answer", "canceled"}
 _LOCALE = re.compile(r"([a-z]{2,3})(-[A-Za-z0-9-]{2,12})?")
 _VOICE = re.compile(r"[\w.-]{1,80}")
@@ -102,21 +104,33 @@ async def _answer(
         return line.hang_up() if spoke else line.nobody()
     if not (call := form.get("CallSid")):
         raise InputError("Twilio sent no CallSid")
-    line, waits = replace(line, turn=int(query.get("turn", 0))), int(query.get("waits", 0))
-    # A redirect does not repeat what was heard, and may reach a server that has not seen it.
-    source = query if waits else form
-    heard = {key: source[key][:most] for key, most in _MAX_HEARD.items() if source.get(key)}
-    turn = await _turn(desk, call, heard) if line.turn else {}
-    turn |= {"request_id": f"twilio-{line.turn}", "language": line.language}
+    line = replace(line, turn=int(query.get("turn", 0)), repeated="repeated" in query)
+    request_id, waits = f"twilio-{line.turn}", int(query.get("waits", 0))
+    turn: dict[str, Any] = {}
+    if line.turn and not waits:
+        turn = await _turn(desk, call, form)
+    # A redirect has no words, so before its turn is stored it would count as a silence.
+    elif line.turn and not await desk.is_stored(call, request_id, patience=PATIENCE):
+        if waits < MAX_BLIND_WAITS or desk.has_in_hand(call):
+            return _wait(line, waits)
+        if line.repeated or (state := await desk.state(call)) is None:
+            raise TimeoutError("what the caller said was lost")
+        return await desk.offload(line.ask_again, desk.agent.domain, state)
+    turn |= {"request_id": request_id, "language": line.language}
     answered = await desk.turn(call, turn, channel="twilio", patience=PATIENCE)
-    if not answered.waiting:
-        return await desk.offload(line.reply, desk.agent.domain, answered.state)
+    if answered.waiting:
+        return _wait(line, waits)
+    return await desk.offload(line.reply, desk.agent.domain, answered.state)
+
+
+def _wait(line: Line, waits: int) -> VoiceResponse:
     if waits >= MAX_WAITS:
         raise TimeoutError(f"no reply after {waits} waits")
-    return line.wait(waits=waits + 1, **heard)
+    return line.wait(waits + 1)
 
 
-async def _turn(desk: Desk, call: str, heard: Mapping[str, str]) -> dict[str, Any]:
+async def _turn(desk: Desk, call: str, form: Mapping[str, str]) -> dict[str, Any]:
+    heard = {key: form[key][:most] for key, most in _MAX_HEARD.items() if form.get(key)}
     if digits := heard.get("Digits"):
         state, domain = await desk.state(call), desk.agent.domain
         if state is None:

@@ -35,9 +35,11 @@ class Line:
     voice: str | None
     handover_number: str | None
     turn: int = 0
+    repeated: bool = False  # The turn was lost once, and the caller was asked for it again.
 
     def url(self, **extra: object) -> str:
-        query = {"turn": self.turn, "language": self.locale, "voice": self.voice} | extra
+        query: dict[str, object] = {"turn": self.turn, "language": self.locale, "voice": self.voice}
+        query |= {"repeated": 1 if self.repeated else None} | extra
         return f"{self.address}?{urlencode({k: v for k, v in query.items() if v is not None})}"
 
     def reply(self, domain: Domain, state: State) -> VoiceResponse:
@@ -50,9 +52,17 @@ class Line:
             return self._last_words(state.text)
         return self._question(domain, state)
 
-    def wait(self, **carried: object) -> VoiceResponse:
+    def wait(self, waits: int) -> VoiceResponse:
         response = self._saying(prompts_of(self.language)["say"]["wait"])
-        response.redirect(self.url(**carried), method="POST")
+        response.redirect(self.url(waits=waits), method="POST")
+        return response
+
+    def ask_again(self, domain: Domain, state: State) -> VoiceResponse:
+        """The turn keeps its number, so if the first telling is stored after all, it alone acts."""
+        expected, text = expect(domain, state), prompts_of(self.language)["say"]["repeat"]["alone"]
+        response = VoiceResponse()
+        line = replace(self, repeated=True)
+        response.append(line._gather(text, expected, Keypad(domain, expected)))
         return response
 
     def apology(self) -> VoiceResponse:
@@ -79,9 +89,15 @@ class Line:
             text = text[end:]
         if any(act.kind is Kind.REPEAT for act in state.acts):
             text = f"{text} {keypad.advice()}"
+        following = replace(self, turn=self.turn + 1, repeated=False)
+        response.append(following._gather(text, expected, keypad))
+        return response
+
+    def _gather(self, text: str, expected: Expectation, keypad: Keypad) -> Gather:
+        """Its answer is this line's turn."""
         gather = Gather(
             input="dtmf speech",
-            action=replace(self, turn=self.turn + 1).url(),
+            action=self.url(),
             method="POST",
             language=self.locale,
             hints=hints(expected) or None,
@@ -91,8 +107,7 @@ class Line:
             profanity_filter=False,  # It would put asterisks in names.
         )
         self._say(gather, text)
-        response.append(gather)
-        return response
+        return gather
 
     @property
     def _goodbye(self) -> str:

@@ -350,3 +350,11 @@ def test_deleting_a_public_conversation_erases_what_it_committed(client_for, piz
     assert "pepperoni" in client.get("/v1/unconfirmed", headers=operator).text
     assert client.delete(f"/v1/conversations/{name}", headers=operator).status_code == 204
     assert "pepperoni" not in client.get("/v1/unconfirmed", headers=operator).text
+
+
+def test_a_body_that_is_not_json_is_called_so(client_for, pizza):
+    headers = {"Content-Type": "application/json"}
+    refusal = client_for(pizza).post("/v1/chat/completions", content="{", headers=headers)
+    error = refusal.json()["error"]
+    assert refusal.status_code == 400 and error["message"].startswith("not JSON: Expecting")
+    assert error["param"] is None

@@ -41,6 +41,8 @@ class _OpenAIRoute(APIRoute):
                 return await handler(request)
             except RequestValidationError as error:
                 fault = error.errors()[0]
+                if fault["type"] == "json_invalid":  # Its place is a character, not a parameter.
+                    return _refusal(400, f"not JSON: {fault['ctx']['error']}")
                 place = ".".join(map(str, fault["loc"][1:])) or None
                 return _refusal(400, f"{place or 'the body'}: {fault['msg']}", place)
             except UNAVAILABLE as error:

@@ -32,6 +32,7 @@ FEED = "gtfs/caltrain-2017-07-24.zip"
 VOICES = ("en_US-john-medium", "en_GB-cori-high", "espeak:en-gb")
 SNR, SEED = 10.0, 0
 _SIMULATED_CALLS = 2000
+_PLAIN_CALLS = 20  # The first callers. Its calls are long, and its every turn is slow.
 _OF_LINE = list(STATISTICS)[list(STATISTICS).index("wrong") :]
 _OF_CONFIDENCE = ("doubt_if_wrong", "doubt_if_right", "unlisted")
 _SYSTEMS = {
@@ -43,7 +44,7 @@ _CHANNELS = {"audio": "audio", "reference": "reference channel", "fitted": "fitt
 
 
 def measure(
-    data: Path, calls: int = 60, voices: Sequence[str] = VOICES, seed: int = SEED, threads: int = 0
+    data: Path, calls: int = 50, voices: Sequence[str] = VOICES, seed: int = SEED, threads: int = 0
 ) -> dict[str, Any]:
     speakers = {name: open_voice("en", name, threads=threads) for name in voices}
     figures: dict[str, Any] = {"calls": calls, "voices": list(voices), "snr": SNR}
@@ -57,11 +58,12 @@ def measure(
             "plain": ("form", PlainWhisper("base", threads), Confidences.NONE),
         }
         for name, (policy, recogniser, confidences) in systems.items():
-            note(f"speech: {calls} enquiries, {name}")
+            count = min(calls, _PLAIN_CALLS) if name == "plain" else calls
+            note(f"speech: {count} enquiries, {name}")
             agent = TrainedAgent(domain, base.trained, policy)
             ear = TelephoneEar(domain, recogniser, speakers, SNR, clips)
             held = run_in_words(
-                agent, "en", Reference(0.0), calls, unseen(seed), scene=Scene(), ear=ear
+                agent, "en", Reference(0.0), count, unseen(seed), scene=Scene(), ear=ear
             )
             figures[name] = _outcome(held) | {
                 "channels": _channels(base, policy, confidences, held)
@@ -72,7 +74,15 @@ def measure(
 
 
 def table(figures: dict[str, Any]) -> str:
-    header = ["System", "Right train", "95% interval", "Failures", "Turns", "Turns misheard"]
+    header = [
+        "System",
+        "Calls",
+        "Right train",
+        "95% interval",
+        "Failures",
+        "Turns",
+        "Turns misheard",
+    ]
     outcomes = ([label, *_cells(figures[name])] for name, label in _SYSTEMS.items())
     columns = {
         f"{name.capitalize()}: {label}": figures[name]["channels"].get(channel, {})
@@ -86,7 +96,7 @@ def table(figures: dict[str, Any]) -> str:
     )
     return "\n\n".join(
         [
-            f"{figures['calls']} enquiries, synthetic voices, 8 kHz, {figures['snr']:g} dB:",
+            f"Enquiries in synthetic voices, 8 kHz, {figures['snr']:g} dB:",
             markdown(header, outcomes),
             "Those calls, against calls in acts on the simulated channel:",
             markdown(["Statistic", *columns], statistics),
@@ -97,6 +107,7 @@ def table(figures: dict[str, Any]) -> str:
 def _outcome(calls: Sequence[Dialogue]) -> dict[str, Any]:
     won, turns = sum(bool(call.success) for call in calls), sum(map(caller_turns, calls))
     return {
+        "calls": len(calls),
         "success": won / len(calls),
         "success_interval": share_interval(won / len(calls), len(calls)),
         "failures": len(calls) - won,
@@ -129,5 +140,5 @@ def _channels(
 
 def _cells(row: dict[str, Any]) -> list[str]:
     low, high = row["success_interval"]
-    shares = [f"{row['success']:.1%}", f"{low:.1%} to {high:.1%}"]
+    shares = [str(row["calls"]), f"{row['success']:.1%}", f"{low:.1%} to {high:.1%}"]
     return [*shares, str(row["failures"]), f"{row['turns']:.2f}", f"{row['misheard']:.1%}"]

@@ -7,7 +7,6 @@ imports this module. Keep the constants that kernels read in such files.
 
 import hashlib
 import math
-import os
 import struct
 from collections.abc import Callable
 from functools import cache
@@ -17,7 +16,8 @@ from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
+
+from askback.cache import cache_root
 
 Floats: TypeAlias = NDArray[np.float32]
 Doubles: TypeAlias = NDArray[np.float64]
@@ -78,8 +78,7 @@ def cache_folder() -> Path:
         source = path.read_bytes()
         if b"askback.numerics.kernel" in source:
             digest.update(source)
-    root = Path(os.environ.get("ASKBACK_CACHE") or user_cache_path("askback"))
-    return root / "kernels" / digest.hexdigest()[:16]
+    return cache_root() / "kernels" / digest.hexdigest()[:16]
 
 
 def _compiled(function: Callable[_P, _R], **options: bool) -> Callable[_P, _R]:

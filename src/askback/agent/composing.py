@@ -17,7 +17,7 @@ from askback.track.history import History
 from askback.track.records import Move, Voiced
 from askback.track.sheet import Sheet
 
-_BARE = {
+BARE_MOVES = {
     Move.ASK: Kind.ASK,
     Move.MORE: Kind.MORE,
     Move.CLOSE: Kind.BYE,
@@ -57,10 +57,10 @@ class Composer:
         return Message(acts, self._task.name, self._now, cue=cue, **self._details)
 
     def _spell(self, move: Move, subject: str) -> Acts:
-        if move in _BARE:
+        if move in BARE_MOVES:
             required = (name for name, need in self._task.slots.items() if need is Need.REQUIRED)
             self._details["missing"] = tuple(name for name in required if name not in self._held)
-            return (Act(_BARE[move]),)
+            return (Act(BARE_MOVES[move]),)
         if move in (Move.REQUEST, Move.IMPLICIT):
             return self._request(subject)
         if move in (Move.CONFIRM, Move.SELECT):

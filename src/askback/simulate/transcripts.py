@@ -7,6 +7,7 @@ import numpy as np
 
 from askback.acts import DONTCARE, TASK, Act, Acts, Item, Kind, Window, act
 from askback.acts.window import DAY
+from askback.agent.composing import BARE_MOVES
 from askback.decide.policy import Policy
 from askback.domain.dialogues import Dialogue, Exchange
 from askback.domain.domain import Domain
@@ -20,12 +21,6 @@ from askback.track.records import ANY, NONE, TASK_SLOT, Move, Voiced
 from askback.track.spelling import Spelling
 
 GREETING: Acts = (Act(Kind.GREET), Act(Kind.ASK))
-_BARE = {
-    Move.ASK: Kind.ASK,
-    Move.MORE: Kind.MORE,
-    Move.CLOSE: Kind.BYE,
-    Move.HANDOVER: Kind.HANDOVER,
-}
 
 
 def value_names(
@@ -74,8 +69,8 @@ class Transcriber(Spelling):
         return (*acts[:split], Act(Kind.INFORM, tuple(fields)), *acts[split:])
 
     def _spell(self, move: Move, task: int, subject: int, slots: Records, shown: Ints) -> Acts:
-        if move in _BARE:
-            return (Act(_BARE[move]),)
+        if move in BARE_MOVES:
+            return (Act(BARE_MOVES[move]),)
         voiced = enumerate(zip(slots["voiced"].tolist(), slots["stated"].tolist(), strict=True))
         stated = {s: value for s, (way, value) in voiced if way != Voiced.NOT}
         if move in (Move.REQUEST, Move.IMPLICIT):

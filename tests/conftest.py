@@ -81,6 +81,11 @@ def pizza(trained_copy):
 
 
 @pytest.fixture(scope="session")
+def orders(trained_copy):
+    return trained_copy(ROOT / "tests" / "agents" / "orders")
+
+
+@pytest.fixture(scope="session")
 def bus(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bus") / "bus"
     create_agent(folder, str(ROOT / "tests" / "cases" / "feeds" / "bus"), "en")

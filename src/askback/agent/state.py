@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from askback.acts import Acts, Item, format_acts, parse_acts
+from askback.acts.dictation import Exchange, Question
 from askback.domain.effect import Effect
 from askback.domain.source import Row
 from askback.errors import InputError
@@ -46,6 +47,12 @@ class State:
     effect: Effect | None = None  # Awaits `Agent.resolve`.
     receipt: Receipt | None = None
     ended: bool = False
+    # By slot, what has been dictated of it; and the slot and question that await an answer.
+    drafts: Mapping[str, tuple[Exchange, ...]] = field(default_factory=dict)
+    dictating: tuple[str, Question] | None = None
+    rows: Mapping[str, Row] = field(default_factory=dict)  # Accepted on the way to a form, by task.
+    failed_lookups: int = 0
+    handover: str | None = None  # Why the call was handed over.
 
     def to_json(self) -> str:
         slots = {name: slot._asdict() for name, slot in self.belief.slots.items()}

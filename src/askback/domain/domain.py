@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, tzinfo
 from functools import cached_property
 from operator import is_
@@ -12,6 +12,7 @@ from askback.acts import DONTCARE, TASK, Window
 from askback.domain.catalog import Catalog, Entry, merge_entries
 from askback.domain.labelled import Understanding
 from askback.domain.model import (
+    DICTATED,
     UNLISTED,
     Example,
     Need,
@@ -22,6 +23,7 @@ from askback.domain.model import (
     Task,
     TaskKind,
 )
+from askback.domain.shape import MAX_NAME, MAX_TEXT, pattern_for, symbols_of
 from askback.domain.source import Source
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
@@ -84,6 +86,22 @@ class Domain:
         return entry.value if entry else None
 
     @cached_property
+    def dictated(self) -> Mapping[str, Slot]:
+        return {name: slot for name, slot in self.slots.items() if slot.type in DICTATED}
+
+    @cached_property
+    def undictated(self) -> "Domain":
+        """The domain as a sentence decoder knows it."""
+        if not self.dictated:
+            return self
+        slots = {name: slot for name, slot in self.slots.items() if name not in self.dictated}
+        tasks = {
+            name: replace(task, slots={s: need for s, need in task.slots.items() if s in slots})
+            for name, task in self.tasks.items()
+        }
+        return replace(self, slots=slots, tasks=tasks)
+
+    @cached_property
     def _task_catalog(self) -> Catalog:
         return Catalog(TASK, [Entry(name, aliases=task.words) for name, task in self.tasks.items()])
 
@@ -92,7 +110,8 @@ class Domain:
         suppliers: dict[str, list[tuple[Source, str]]] = {}
         for task in self.tasks.values():
             for slot in task.slots:
-                if task.source is not None and self.slots[slot].type not in UNLISTED:
+                is_public = task.kind is not TaskKind.LOOKUP and not self.slots[slot].private
+                if task.source is not None and is_public and self.slots[slot].catalog:
                     name = self.slots[slot].catalog or slot
                     suppliers.setdefault(name, []).append((task.source, slot))
         return suppliers
@@ -110,6 +129,17 @@ class Domain:
 
 
 def _canonical_unlisted(slot: Slot, value: str) -> str | None:
+    if slot.type in (SlotType.PERSON, SlotType.TEXT):
+        text = " ".join(value.split())
+        return (
+            text
+            if 0 < len(text) <= (MAX_TEXT if slot.type is SlotType.TEXT else MAX_NAME)
+            else None
+        )
+    if slot.type in (SlotType.DIGITS, SlotType.CODE):
+        if (pattern := pattern_for(slot.patterns, symbols := symbols_of(value))) is None:
+            return None
+        return pattern.write(symbols) if slot.type is SlotType.CODE else symbols
     if slot.type is SlotType.TIME:
         window = Window.parse(value)
         return None if window is None else str(window.in_role(slot.role))

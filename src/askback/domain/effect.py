@@ -1,7 +1,7 @@
 """A form's request to the outside world, and what came of it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from askback.domain.source import Row
@@ -18,6 +18,7 @@ class Effect:
     row: Row | None  # The row accepted in the task that this one comes after.
     key: str  # The same for every attempt at this one request, so that it can be done once.
     language: str
+    rows: Mapping[str, Row] = field(default_factory=dict)  # Each accepted row, by its task.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Done:
 class Rejected:
     reason: str  # Spoken to the caller as it is.
     slot: str | None = None  # The value to ask for again, if another could succeed.
+    alternatives: Sequence[str] = ()  # Values of `slot` that would, the nearest first.
 
 
 @dataclass(frozen=True, slots=True)

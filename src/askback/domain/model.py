@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from askback.acts import Acts
 from askback.domain.effect import Effect, Outcome
+from askback.domain.shape import Pattern
 from askback.domain.source import Source
 
 Words: TypeAlias = Mapping[str, tuple[str, ...]]  # By language code. Replies use the first.
@@ -25,9 +26,18 @@ class SlotType(StrEnum):
     DATE = "date"
     TIME = "time"
     NUMBER = "number"
+    PERSON = "person"  # A person's name.
+    DIGITS = "digits"
+    CODE = "code"
+    PAST_DATE = "past-date"
+    TEXT = "text"
 
 
-UNLISTED = frozenset({SlotType.DATE, SlotType.TIME, SlotType.NUMBER})  # These have no catalog.
+# Each of these is taken down in an exchange of its own, and not by the sentence decoder.
+DICTATED = frozenset(
+    {SlotType.PERSON, SlotType.DIGITS, SlotType.CODE, SlotType.PAST_DATE, SlotType.TEXT}
+)
+UNLISTED = DICTATED | {SlotType.DATE, SlotType.TIME, SlotType.NUMBER}  # These have no catalog.
 
 
 class Role(StrEnum):
@@ -40,6 +50,7 @@ class Role(StrEnum):
 class TaskKind(StrEnum):
     TIMETABLE = "timetable"
     SEARCH = "search"
+    LOOKUP = "lookup"  # The caller's own rows, found by values that must all match.
     FORM = "form"
 
 
@@ -60,6 +71,8 @@ class Slot:
     maximum: int = 9999
     default: str | None = None  # What a form uses, and recaps, if the caller gives nothing.
     resets: tuple[str, ...] = ()  # Slots whose values lapse when this one changes.
+    patterns: tuple[Pattern, ...] = ()  # Those that digits, a code or a past date may fit.
+    private: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +90,14 @@ class Task:
     slots: Mapping[str, Need]  # In the order in which to ask.
     words: Words = field(default_factory=dict)  # How callers ask for it: "book", "order a pizza".
     noun: Words = field(default_factory=dict)  # One row and several: ("train", "trains").
-    source: Source | None = None  # For a timetable or a search.
+    source: Source | None = None  # For all but a form.
     key: str | None = None  # The field that names a row.
     fields: tuple[Field, ...] = ()
     after: str | None = None  # For a form: the task whose accepted row it acts on.
     run: Callable[[Effect], Outcome] | None = None  # For a form. Never raises, and has a deadline.
+    first: str | None = None  # For a form: a task whose row is accepted before that of `after`.
+    id: str | None = None  # The field that tells rows apart. It is never spoken.
+    attempts: int = 3  # For a lookup: failures in one call before it is handed over.
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from askback.domain.catalog import ANY_LANGUAGE
 from askback.domain.model import Reward, Role, SlotType, Speech
+from askback.domain.shape import MAX_PATTERNS
 from askback.domain.yamlfile import Section
 from askback.language.language import DEFAULT_LANGUAGE
 
@@ -59,6 +60,8 @@ class SlotSpec(Section):
     max: int | None = Field(default=None, ge=0, le=999_999)
     default: Text | None = None
     resets: Texts = Field(default_factory=list)
+    pattern: Texts = Field(default_factory=list, max_length=MAX_PATTERNS)
+    private: bool | None = None
 
 
 class TaskSpec(Section):
@@ -74,7 +77,11 @@ class TaskSpec(Section):
     tell: Annotated[dict[Text, LocalTexts], BeforeValidator(_named)] = Field(default_factory=dict)
     carry: Texts = Field(default_factory=list)
     ask: Texts = Field(default_factory=list)
-    after: Text | None = None
+    after: Texts = Field(default_factory=list, max_length=2)
+    id: Text | None = None
+    live: bool | None = None
+    match: Texts = Field(default_factory=list)
+    attempts: int = Field(default=3, ge=1, le=10)
     deadline: float = Field(default=5.0, gt=0, le=600)
 
 

@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from askback.acts import DONTCARE, TASK
 from askback.domain.catalog import ANY_LANGUAGE, Catalog, Entry, value_key
 from askback.domain.domain import Domain
-from askback.domain.model import UNLISTED, Role, Slot, SlotType, Words
+from askback.domain.model import DICTATED, UNLISTED, Role, Slot, SlotType, Words
 from askback.domain.schema import SlotSpec
+from askback.domain.shape import DATE_PATTERN, Pattern
 from askback.domain.text import suggest
 from askback.domain.yamlfile import Document
+from askback.errors import DomainError
 
 PLACES = "place"  # The catalog that an origin and a destination share.
 ROLE_TYPES = {
@@ -19,6 +21,7 @@ ROLE_TYPES = {
     Role.ARRIVE: SlotType.TIME,
 }
 _LISTING_KEYS = ("values", "spoken", "aliases")
+_ANY_DIGITS = range(3, 17)  # Lengths, where no pattern is given.
 
 
 def build_slot(
@@ -48,7 +51,27 @@ def build_slot(
     low, high = spec.min or usual.minimum, usual.maximum if spec.max is None else spec.max
     if low > high:
         raise document.error(f"`min` is above `max`, which is {high}", *at, "min")
-    return Slot(name, kind, role, words, catalog, low, high, spec.default, tuple(spec.resets))
+    private = kind in DICTATED if spec.private is None else spec.private
+    rest = (spec.default, tuple(spec.resets), _patterns(document, name, spec, kind), private)
+    return Slot(name, kind, role, words, catalog, low, high, *rest)
+
+
+def _patterns(document: Document, name: str, spec: SlotSpec, kind: SlotType) -> tuple[Pattern, ...]:
+    at = ("slots", name, "pattern")
+    if kind not in (SlotType.DIGITS, SlotType.CODE):
+        if spec.pattern:
+            raise document.error("`pattern` needs `type: digits` or `type: code`", *at)
+        return (DATE_PATTERN,) if kind is SlotType.PAST_DATE else ()
+    if kind is SlotType.CODE and not spec.pattern:
+        raise document.error("a code needs a `pattern`, such as AA-9999", "slots", name)
+    try:
+        patterns = tuple(map(Pattern.parse, spec.pattern or ["9" * n for n in _ANY_DIGITS]))
+    except DomainError as failure:
+        raise document.error(str(failure), *at) from None
+    symbols = "".join(choices for pattern in patterns for choices in pattern.choices)
+    if kind is SlotType.DIGITS and not symbols.isdigit():
+        raise document.error("a pattern with letters needs `type: code`", *at)
+    return patterns
 
 
 def listed_values(

@@ -25,6 +25,8 @@ class Gap(StrEnum):
     NO_LATER = "no_later"  # The caller stepped past the last row.
     NO_EARLIER = "no_earlier"
     UNKNOWN_VALUE = "unknown_value"  # A name that the data lacks, or an impossible date or number.
+    NOT_FOUND = "not_found"  # A lookup failed. Why is never told.
+    UNAVAILABLE = "unavailable"  # Live data failed, or missed its deadline.
 
 
 @dataclass(frozen=True, slots=True)

@@ -144,13 +144,15 @@ class TaskBuilder:
     def _form(self, name: str, spec: TaskSpec) -> Task:
         at = ("tasks", name)
         searches = [other for other, task in self.agent.tasks.items() if not task.function]
-        if spec.after is not None and spec.after not in searches:
-            message = f"no timetable or table task is called {spec.after!r}"
-            raise self.document.error(f"{message}; {suggest(spec.after, searches)}", *at, "after")
-        if spec.after is not None and name == next(iter(self.agent.tasks)):
-            message = f"calls start in the first task, so put {spec.after!r} above {name!r}"
+        for other in spec.after:
+            if other not in searches:
+                message = f"no timetable or table task is called {other!r}"
+                raise self.document.error(f"{message}; {suggest(other, searches)}", *at, "after")
+        *_, first, after = None, None, *spec.after
+        if after is not None and name == next(iter(self.agent.tasks)):
+            message = f"calls start in the first task, so put {after!r} above {name!r}"
             raise self.document.error(message, *at)
-        if not spec.ask and spec.after is None:
+        if not spec.ask and after is None:
             raise self.document.error("add `ask`: the slots that the function needs", *at)
         needs = {}
         for position, slot in enumerate(spec.ask):
@@ -162,7 +164,7 @@ class TaskBuilder:
             function = import_function(self.folder, spec.function or "", self._modules)
         words, noun = words_for(name, spec.words, self.agent.language), self._noun(name, spec)
         run = Runner(function, spec.deadline, tuple(needs))
-        return Task(name, TaskKind.FORM, needs, words, noun, after=spec.after, run=run)
+        return Task(name, TaskKind.FORM, needs, words, noun, after=after, run=run, first=first)
 
     def _slot(self, name: str, fixed: Slot | None = None, worded: bool = True) -> str:
         """Note that a task uses the slot. Unless `worded`, the language has words for it."""

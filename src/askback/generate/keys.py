@@ -36,6 +36,8 @@ KEYS = {
     "missing": Key(Scope.FIELD, ("field",), True),
     "nomatch": Key(Scope.TASK, ("values",), True),
     "unlisted": Key(Scope.SLOT, ("slot", "value")),
+    "not_found": Key(),
+    "unavailable": Key(),
     "relax": Key(Scope.SLOT, ("slot", "value")),
     "wait": Key(),
     "done": Key(Scope.TASK, ("reference",), True),

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from askback.acts import Acts
+from askback.acts.dictation import Question
 from askback.domain.effect import Outcome
 from askback.domain.source import Found, Gap, Row
 
@@ -23,6 +24,7 @@ class Cue(StrEnum):
     ANOTHER = "another"  # A yes to more(): ask() means "what else?".
     TOO_LATE = "too_late"  # With handover(): the caller backed out of a form already submitted.
     DROPPED = "dropped"  # The caller backed out of a form, and nothing was done.
+    LOCKED = "locked"  # With handover(): a lookup has failed too often.
 
 
 class Step(StrEnum):
@@ -34,6 +36,7 @@ class Step(StrEnum):
     FIRST = "first"  # Of the day.
     LAST = "last"
     PICKED = "picked"  # "The second one", or the same row again.
+    NEAREST = "nearest"  # To a row that the function rejected.
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +55,7 @@ class Message:
     cue: Cue | None = None
     attempt: int = 0  # How often this question was asked before without success.
     outcome: Outcome | None = None  # Of a commit.
+    dictation: Question | None = None  # With request() or confirm() of a dictated slot.
 
 
 class Generator(Protocol):

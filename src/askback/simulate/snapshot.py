@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from askback.acts import DONTCARE
 from askback.domain.domain import Domain
-from askback.domain.model import Need, Role, Slot, SlotType, Task, TaskKind
+from askback.domain.model import DICTATED, Need, Role, Slot, SlotType, Task, TaskKind
 from askback.errors import DataError
 from askback.language.language import load_language
 from askback.numerics.kernel import Ints, Records
@@ -113,6 +113,8 @@ def _neighbours(size: int) -> Ints:
 def _size(slot: Slot) -> int:
     if slot.type is SlotType.NUMBER:
         return min(slot.maximum - slot.minimum + 1, _NUMBERS)
+    if slot.type in DICTATED:
+        return _NUMBERS
     return _DATES if slot.type is SlotType.DATE else _TIMES
 
 

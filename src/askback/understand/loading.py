@@ -22,7 +22,7 @@ _UNFIT = "the trained decoder does not fit this agent; run `askback train` again
 
 
 def load_decoder(domain: Domain, language_code: str, arrays: Arrays) -> Decoder:
-    language = load_language(language_code)
+    domain, language = domain.undictated, load_language(language_code)
     try:
         words, labels, cues = arrays["words"].tolist(), arrays["labels"].tolist(), arrays["cues"]
         _require(cues.shape == (len(words),))

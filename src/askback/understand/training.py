@@ -45,6 +45,7 @@ def train_decoder(
 
     The examples are those of the domain file's `understanding`, unless others are given.
     """
+    domain = domain.undictated
     generated = generate(domain, language_code, seed)
     if examples is None:
         examples = read_examples(domain)

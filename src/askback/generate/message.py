@@ -55,6 +55,7 @@ class Message:
     cue: Cue | None = None
     attempt: int = 0  # How often this question was asked before without success.
     outcome: Outcome | None = None  # Of a commit.
+    former: Row | None = None  # With a form after two tasks: the row of the first.
     dictation: Question | None = None  # With request() or confirm() of a dictated slot.
 
 

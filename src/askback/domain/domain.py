@@ -9,7 +9,9 @@ from operator import is_
 from pathlib import Path
 
 from askback.acts import DONTCARE, TASK, Window
+from askback.domain.asides import Approved
 from askback.domain.catalog import Catalog, Entry, merge_entries
+from askback.domain.function import Runner
 from askback.domain.labelled import Understanding
 from askback.domain.model import (
     DICTATED,
@@ -42,6 +44,9 @@ class Domain:
     examples: tuple[Example, ...] = ()
     understanding: Understanding = field(default_factory=Understanding)
     prompts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # By language, then key.
+    answers: Mapping[str, Approved] = field(default_factory=dict)
+    urgent: Mapping[str, Approved] = field(default_factory=dict)
+    hand_over: Runner | None = None  # Is told of each call that is handed over.
     timezone: tzinfo | None = None  # The data's; None is this machine's.
     policy: str = "learned"
     dialogues: tuple[Path, ...] = ()  # Files of whole dialogues, which policies learn from.

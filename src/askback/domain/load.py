@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from askback.cache import cache_root
+from askback.domain.asides import HANDOVER, build_approved
 from askback.domain.catalog import ANY_LANGUAGE
 from askback.domain.domain import Domain
 from askback.domain.examples import build_examples
+from askback.domain.function import Runner, import_function
 from askback.domain.model import POLICIES, RECOGNISERS, Reward, Speech
 from askback.domain.plugins import is_reference
 from askback.domain.schema import FILE_NAME, FORMAT, AgentSpec
@@ -23,6 +25,7 @@ from askback.language.language import language_codes
 
 EMBEDDED = Path(__file__).parents[1] / "embedded"
 OUTPUT_NAME = ".askback"
+_HANDOVER_DEADLINE = 2.0  # Seconds. A caller in need may be waiting for the reply.
 
 
 def load_domain(folder: Path | None, progress: Callable[[str], None] | None = None) -> Domain:
@@ -44,6 +47,9 @@ def load_domain(folder: Path | None, progress: Callable[[str], None] | None = No
         output=output,
         listed=listed_values(document, spec.slots, builder.slots),
         prompts={code: _prompts(spec, code) for code in spec.language},
+        answers=build_approved(document, "answers", spec.answers, spec.language),
+        urgent=build_approved(document, "urgent", spec.urgent, spec.language),
+        hand_over=_hand_over(document, spec, builder),
         timezone=builder.timezone,
         policy=spec.policy,
         dialogues=tuple(_dialogue_files(document, spec, folder)),
@@ -103,6 +109,10 @@ def _by_language(spec: AgentSpec) -> Iterator[tuple[Location, Mapping[str, objec
     yield ("speech", "model"), spec.speech.model
     yield ("speech", "voice"), spec.speech.voice
     yield from ((("prompts", key), texts) for key, texts in spec.prompts.items())
+    for key, asides in (("answers", spec.answers), ("urgent", spec.urgent)):
+        for name, aside in asides.items():
+            yield (key, name, "when"), aside.when
+            yield (key, name, "say"), aside.say
     for name, task in spec.tasks.items():
         yield ("tasks", name, "words"), task.words
         yield ("tasks", name, "noun"), task.noun
@@ -111,6 +121,19 @@ def _by_language(spec: AgentSpec) -> Iterator[tuple[Location, Mapping[str, objec
         yield ("slots", name, "words"), slot.words
         yield from ((("slots", name, "spoken", key), said) for key, said in slot.spoken.items())
         yield from ((("slots", name, "aliases", key), said) for key, said in slot.aliases.items())
+
+
+def _hand_over(document: Document, spec: AgentSpec, builder: TaskBuilder) -> Runner | None:
+    if spec.handover is None:
+        return None
+    if HANDOVER in spec.tasks:
+        message = f"an agent with `handover` cannot have a task called {HANDOVER!r}; rename it"
+        raise document.error(message, "tasks", HANDOVER)
+    try:
+        function = import_function(builder.folder, spec.handover, builder._modules)
+    except DomainError as error:
+        raise document.error(str(error), "handover") from None
+    return Runner(function, _HANDOVER_DEADLINE, ())
 
 
 def _dialogue_files(document: Document, spec: AgentSpec, folder: Path) -> Iterator[Path]:

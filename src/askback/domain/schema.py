@@ -85,6 +85,11 @@ class TaskSpec(Section):
     deadline: float = Field(default=5.0, gt=0, le=600)
 
 
+class AsideSpec(Section):
+    when: LocalTexts
+    say: LocalText
+
+
 class ExampleSpec(Section):
     say: Text
     acts: str = ""
@@ -135,6 +140,9 @@ class AgentSpec(Section):
     )
     understanding: UnderstandingSpec = Field(default_factory=UnderstandingSpec)
     prompts: dict[Text, LocalText] = Field(default_factory=dict)
+    answers: dict[Text, AsideSpec] = Field(default_factory=dict)
+    urgent: dict[Text, AsideSpec] = Field(default_factory=dict)
+    handover: Text | None = None
     policy: Text = "learned"
     dialogues: Texts = Field(default_factory=list)
     reward: RewardSpec | None = None

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from askback.acts import Hypothesis, Network, Reading
+    from askback.agent.inputs import Keys
     from askback.agent.reply import Reply
     from askback.agent.state import State
     from askback.api import Agent
@@ -18,6 +19,7 @@ __all__ = [
     "Done",
     "Effect",
     "Hypothesis",
+    "Keys",
     "Network",
     "Reading",
     "Rejected",
@@ -28,7 +30,16 @@ __all__ = [
 ]
 
 # Imported on first use, so that `askback --help` does not wait for the compiler.
-_HOMES = ("errors", "acts", "domain.effect", "agent.reply", "agent.state", "api", "speech.spoken")
+_HOMES = (
+    "errors",
+    "acts",
+    "domain.effect",
+    "agent.inputs",
+    "agent.reply",
+    "agent.state",
+    "api",
+    "speech.spoken",
+)
 
 
 def __getattr__(name: str) -> Any:

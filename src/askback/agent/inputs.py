@@ -1,6 +1,8 @@
 """Check what a program passes as a caller's turn, and give it one form."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any, TypeAlias, TypeVar
 
@@ -15,10 +17,26 @@ MAX_HYPOTHESES = 200
 MAX_TURN_CHARACTERS = 40_000  # In all of them: a full list of sentences of about 40 words.
 MAX_BINS = 1000  # In a confusion network,
 MAX_RIVALS = 200  # and the words in one bin.
+MAX_KEYS = 64
 _WORDS_A_MEANING = 4
 
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    """What the caller pressed on a telephone's keypad."""
+
+    pressed: str
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(f"[0-9*#]{{0,{MAX_KEYS}}}", _text(self.pressed, "keys")):
+            raise InputError(f"keys are at most {MAX_KEYS} of the digits, * and #")
+
+
 Heard: TypeAlias = (
-    str | Network | Sequence[Hypothesis | Reading | dict[str, Any] | tuple[str, float | None] | str]
+    str
+    | Keys
+    | Network
+    | Sequence[Hypothesis | Reading | dict[str, Any] | tuple[str, float | None] | str]
 )
 _Scored = TypeVar("_Scored", Hypothesis, Reading)
 
@@ -63,6 +81,8 @@ def normalise(
     heard: Heard, typed: bool, doubt: float
 ) -> tuple[list[Hypothesis], list[Reading], Line]:
     """Hypotheses or readings, likeliest first and all with confidences; neither is silence."""
+    if isinstance(heard, Keys):
+        heard, typed = heard.pressed.strip("#") or heard.pressed, True
     if isinstance(heard, Network):
         heard = likeliest_sentences(as_network(heard.bins))
     entries = [Hypothesis(heard)] if isinstance(heard, str) else heard

@@ -18,6 +18,18 @@ class SlotValue(NamedTuple):
     alternatives: tuple[tuple[str, float], ...]
 
 
+class Handover(NamedTuple):
+    """What the person who takes the call needs to know."""
+
+    reason: str  # "asked", "stuck", "locked", "too_late", or the name of an urgent exit.
+    values: Mapping[str, str]  # Collected so far, by slot.
+    rows: Mapping[str, Row]  # Accepted so far, by task.
+
+    def to_dict(self) -> dict[str, Any]:
+        rows = {task: dict(row) for task, row in self.rows.items()}
+        return {"reason": self.reason, "values": dict(self.values), "rows": rows}
+
+
 @dataclass(frozen=True, slots=True)
 class Reply:
     text: str
@@ -28,6 +40,8 @@ class Reply:
     results: tuple[Row, ...] = ()  # The rows that it speaks of.
     effect: Effect | None = None  # To run once, and pass the outcome to `Agent.resolve`.
     readings: tuple[Reading, ...] = ()  # What the caller was taken to mean, in context.
+    handover: Handover | None = None
+    language: str = ""  # That of `text`, and of the next turn.
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `chat --json` writes."""
@@ -42,6 +56,8 @@ class Reply:
                 for name, slot in self.slots.items()
             },
             "results": [dict(row) for row in self.results],
+            "handover": self.handover and self.handover.to_dict(),
+            "language": self.language,
         }
 
 

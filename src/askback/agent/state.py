@@ -3,10 +3,11 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import Any, Self
 
 from askback.acts import Acts, Item, format_acts, parse_acts
-from askback.acts.dictation import Exchange, Question
+from askback.acts.dictation import Ask, Exchange, Manner, Piece, Question, Where
 from askback.domain.effect import Effect
 from askback.domain.source import Row
 from askback.errors import InputError
@@ -53,6 +54,7 @@ class State:
     rows: Mapping[str, Row] = field(default_factory=dict)  # Accepted on the way to a form, by task.
     failed_lookups: int = 0
     handover: str | None = None  # Why the call was handed over.
+    keypad: bool = False  # The channel has one.
 
     def to_json(self) -> str:
         slots = {name: slot._asdict() for name, slot in self.belief.slots.items()}
@@ -77,9 +79,14 @@ class State:
                 "excluded": tuple(map(Item._make, fields["excluded"])),
                 "receipt": fields["receipt"] and Receipt(**fields["receipt"]),
                 "effect": fields["effect"] and Effect(**fields["effect"]),
+                "drafts": {
+                    name: tuple(map(_exchange, exchanges))
+                    for name, exchanges in fields.get("drafts", {}).items()
+                },
+                "dictating": (asked := fields.get("dictating")) and (asked[0], _question(asked[1])),
             }
             return cls(**fields)
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
             raise InputError(f"not a conversation that askback stored: {error!r}") from None
 
 
@@ -91,6 +98,18 @@ def _fields(value: Any) -> dict[str, Any]:
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_fields).encode
+
+
+def _question(fields: list[Any]) -> Question:
+    return Question(Ask(fields[0]), *fields[1:])
+
+
+def _exchange(fields: list[Any]) -> Exchange:
+    question, heard, scored = fields
+    pieces = (
+        p._replace(where=Where(p.where), manner=Manner(p.manner)) for p in starmap(Piece, heard)
+    )
+    return Exchange(question and _question(question), tuple(pieces), scored)
 
 
 def _belief(fields: dict[str, Any]) -> Belief:

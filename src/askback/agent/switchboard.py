@@ -9,7 +9,7 @@ from typing import Any
 from askback.acts import Kind
 from askback.agent.core import TrainedAgent
 from askback.agent.explain import why
-from askback.agent.inputs import Heard, as_network
+from askback.agent.inputs import Heard, Keys, as_network
 from askback.agent.reply import Reply
 from askback.agent.state import State
 from askback.domain.effect import Effect, Outcome
@@ -19,7 +19,7 @@ DEFAULT_CONVERSATION = "default"
 MAX_CONVERSATIONS = 20_000  # Past this, the one idle longest is forgotten.
 MAX_REMEMBERED = 100  # Replies kept in a conversation for a repeated request_id.
 
-_INPUTS = {"text": str, "hypotheses": list, "network": list, "acts": list | str}
+_INPUTS = {"text": str, "hypotheses": list, "network": list, "acts": list | str, "keys": str}
 _OPTIONS = {
     "conversation": str | int,
     "request_id": str | int,
@@ -27,6 +27,7 @@ _OPTIONS = {
     "after": str,
     "language": str,
     "typed": bool,
+    "keypad": bool,
 }
 _JSON_NAMES = {list: "a list", bool: "true or false"}
 
@@ -114,7 +115,7 @@ def respond_to(
     now, language = request.get("now", now), request.get("language") or language
     heard = next((request[key] for key in _INPUTS if key in request), None)
     if heard is None:
-        return agent.start(language, now=now)
+        return agent.start(language, now=now, keypad=request.get("keypad", False))
     if state is None:
         state, _ = agent.start(language, now=now)
     if "acts" in request:
@@ -122,7 +123,11 @@ def respond_to(
         heard = [{"acts": entry} if isinstance(entry, str) else entry for entry in entries]
     elif "network" in request:
         heard = as_network(heard)
-    options = {key: request[key] for key in ("typed", "after", "language") if key in request}
+    elif "keys" in request:
+        heard = Keys(heard)
+    options = {
+        key: request[key] for key in ("typed", "after", "language", "keypad") if key in request
+    }
     return agent.respond(state, heard, now=now, **options)
 
 
@@ -134,10 +139,11 @@ def checked_request(line: object) -> dict[str, Any]:
     for key, value in request.items():
         if key not in kinds:
             raise InputError(f"unknown key {key!r:.80}; the keys are {', '.join(kinds)}")
-        if not isinstance(value, kinds[key]) or (isinstance(value, bool) and key != "typed"):
+        if not isinstance(value, kinds[key]) or (
+            isinstance(value, bool) and kinds[key] is not bool
+        ):
             raise InputError(f"{key} must be {_JSON_NAMES.get(kinds[key], 'a string')}")
     if len(given := request.keys() & _INPUTS.keys()) > 1:
-        raise InputError(
-            f"give one of text, hypotheses, network and acts, not {' and '.join(sorted(given))}"
-        )
+        both = " and ".join(sorted(given))
+        raise InputError(f"give one of text, hypotheses, network, acts and keys, not {both}")
     return request

@@ -1,8 +1,10 @@
 import os
+import runpy
 import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -83,6 +85,29 @@ def pizza(trained_copy):
 @pytest.fixture(scope="session")
 def orders(trained_copy):
     return trained_copy(ROOT / "tests" / "agents" / "orders")
+
+
+@pytest.fixture(scope="session")
+def open_diary():
+    """Makes the clinic's tables at a URL, with two weeks of appointments from the day of NOW."""
+    seed = runpy.run_path(str(ROOT / "examples" / "clinic" / "diary.py"))["seed"]
+    return lambda url: seed(url, date.fromisoformat(NOW[:10]), 14)
+
+
+@pytest.fixture(scope="session")
+def clinic_database(tmp_path_factory, open_diary):
+    """The clinic's SQLite file. CLINIC_DATABASE names it for the rest of the session."""
+    path = tmp_path_factory.mktemp("diary") / "clinic.db"
+    open_diary(f"sqlite:///{path}")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CLINIC_DATABASE", f"sqlite:///{path}")
+        yield path
+
+
+@pytest.fixture(scope="session")
+def clinic(trained_copy, clinic_database):
+    """Tests share its diary: one that books should use a phone number of its own."""
+    return trained_copy(ROOT / "examples" / "clinic")
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from askback.acts import DONTCARE, TASK
 from askback.domain.catalog import ANY_LANGUAGE, Catalog, Entry, value_key
 from askback.domain.domain import Domain
-from askback.domain.model import DICTATED, UNLISTED, Role, Slot, SlotType, Words
+from askback.domain.model import DICTATED, UNLISTED, Role, Slot, SlotType, TaskKind, Words
 from askback.domain.schema import SlotSpec
 from askback.domain.shape import DATE_PATTERN, Pattern
 from askback.domain.text import suggest
@@ -51,9 +51,17 @@ def build_slot(
     low, high = spec.min or usual.minimum, usual.maximum if spec.max is None else spec.max
     if low > high:
         raise document.error(f"`min` is above `max`, which is {high}", *at, "min")
-    private = kind in DICTATED if spec.private is None else spec.private
-    rest = (spec.default, tuple(spec.resets), _patterns(document, name, spec, kind), private)
+    rest = (
+        spec.default,
+        tuple(spec.resets),
+        _patterns(document, name, spec, kind),
+        is_private(spec),
+    )
     return Slot(name, kind, role, words, catalog, low, high, *rest)
+
+
+def is_private(spec: SlotSpec) -> bool:
+    return spec.type in DICTATED if spec.private is None else spec.private
 
 
 def _patterns(document: Document, name: str, spec: SlotSpec, kind: SlotType) -> tuple[Pattern, ...]:
@@ -119,7 +127,7 @@ def check_values(document: Document, specs: Mapping[str, SlotSpec], domain: Doma
         domain.slots[name].catalog
         for task in domain.tasks.values()
         for name in task.slots
-        if task.source
+        if task.source and task.kind is not TaskKind.LOOKUP
     }
     warnings = []
     for name, slot in domain.slots.items():

@@ -47,6 +47,7 @@ class Found:
     # With a gap: each slot that is worth relaxing, and the values that then find something.
     relaxations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     covers: tuple[str, str] | None = None  # A timetable's first and last date.
+    has_more: bool = False  # More rows match than live data returned, so their number is unknown.
 
 
 class Source(Protocol):

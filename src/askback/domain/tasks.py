@@ -8,9 +8,11 @@ from pathlib import Path
 from types import ModuleType
 
 from askback.domain.function import Runner, import_function
+from askback.domain.live.gate import Gate
 from askback.domain.model import Field, Need, Role, Slot, SlotType, Task, TaskKind, Words
 from askback.domain.schema import MAX_FIELDS, MAX_SLOTS, AgentSpec, SlotSpec, TaskSpec
 from askback.domain.slots import build_slot
+from askback.domain.source import Source
 from askback.domain.text import suggest
 from askback.domain.words import given_words, noun_for, words_for
 from askback.domain.yamlfile import Document, Location
@@ -20,7 +22,8 @@ INDEX_NAME = "timetable"  # The folder, within the output, of a feed's index.
 
 _KEYS = {
     "timetable": {"words", "noun", "tell"},
-    "table": {"words", "noun", "from", "key", "search", "required", "tell", "carry"},
+    "table": {"words", "noun", "from", "key", "search", "required", "tell", "carry"}
+    | {"id", "live", "match", "attempts", "deadline"},
     "function": {"words", "noun", "ask", "after", "deadline"},
 }
 _JOURNEY = (
@@ -45,6 +48,8 @@ class TaskBuilder:
     warnings: list[str] = field(default_factory=list)
     timezone: tzinfo | None = None
     _modules: dict[Path, ModuleType] = field(default_factory=dict)
+    _gates: dict[str, Gate] = field(default_factory=dict)  # Tasks on one database share one.
+    _typing: set[str] = field(default_factory=set)  # Slots that give a column its type.
 
     def build(self) -> dict[str, Task]:
         kinds = {name: self._kind(name) for name in self.agent.tasks}
@@ -57,7 +62,7 @@ class TaskBuilder:
             if kinds[name] == kind
         }
         for name in self.agent.slots:
-            if name not in self.slots:
+            if name not in self.slots and name not in self._typing:
                 remedy = "add it to a task's `search` or `ask`, or remove it"
                 hint = suggest(name, self.slots)
                 message = f"no task uses the slot {name!r}; {remedy} ({hint})"
@@ -107,39 +112,88 @@ class TaskBuilder:
         return Task(name, TaskKind.TIMETABLE, needs, words, noun, source, fields=fields)
 
     def _search(self, name: str, spec: TaskSpec) -> Task:
-        from askback.domain.table import MissingColumn, Table, open_store
+        from askback.domain.table import MissingColumn
+        from askback.domain.tabletask import check_table_task
 
         at, key, languages = ("tasks", name), spec.key, self.agent.language
-        if key is None:
-            raise self.document.error("add `key`: the column that names a row", *at)
-        needs = {self._slot(slot): Need.NARROWING for slot in spec.search if slot != key}
-        needs[self._slot(key, Slot(key, SlotType.NAME))] = Need.OPTIONAL
-        for slot in spec.required:
-            if slot not in needs:
-                message = f"{slot!r} is not in `search`; {suggest(slot, needs)}"
-                raise self.document.error(message, *at, "required")
-            needs[slot] = Need.REQUIRED
-        words = {slot: self.slots[slot].words for slot in needs if slot != key}
+        check_table_task(self.document, name, spec, self.agent.slots)
+        needs = self._needs(name, spec)
+        words = {slot: self.slots[slot].words for slot in spec.search if slot != key}
         for column, given in spec.tell.items():
-            own = words.get(column) or words_for(column, {}, languages)
+            as_slot = self.agent.slots[column].words if column in self.agent.slots else {}
+            own = words.get(column) or words_for(column, as_slot, languages)
             words[column] = {**own, **self._given(given)}
         if len(words) > MAX_FIELDS:
             message = f"callers can ask about {MAX_FIELDS} columns at most, not {len(words)}"
             raise self.document.error(message, *at, "tell")
-        with self._at(*at, "table"):
-            store = open_store(self.folder, spec.table or "", spec.within)
-        types = {slot: self.slots[slot].type for slot in needs}
         try:
-            source = Table(store, key, types, [*words, *spec.carry])
+            source = self._table(name, spec, needs, [*words, *spec.carry])
         except MissingColumn as failure:
             location = _naming(spec, failure.column)
             raise self.document.error(str(failure), *at, *location) from None
-        self.warnings += source.warnings
         title = spec.within or Path(spec.table or "").stem
         noun = {**{code: noun_for(title, code) for code in languages}, **self._noun(name, spec)}
         fields = tuple(Field(column, said) for column, said in words.items())
         asked_by = words_for(name, spec.words, languages)
-        return Task(name, TaskKind.SEARCH, needs, asked_by, noun, source, key, fields)
+        kind = TaskKind.LOOKUP if spec.match else TaskKind.SEARCH
+        return Task(
+            name,
+            kind,
+            needs,
+            asked_by,
+            noun,
+            source,
+            key,
+            fields,
+            id=spec.id,
+            attempts=spec.attempts,
+        )
+
+    def _needs(self, name: str, spec: TaskSpec) -> dict[str, Need]:
+        needs = {self._slot(slot): Need.REQUIRED for slot in spec.match}
+        needs |= {self._slot(slot): Need.NARROWING for slot in spec.search if slot != spec.key}
+        if spec.key:
+            needs[self._slot(spec.key, Slot(spec.key, SlotType.NAME))] = Need.OPTIONAL
+        for slot in spec.required:
+            if slot not in needs:
+                message = f"{slot!r} is not in `search`; {suggest(slot, needs)}"
+                raise self.document.error(message, "tasks", name, "required")
+            needs[slot] = Need.REQUIRED
+        return needs
+
+    def _table(
+        self, name: str, spec: TaskSpec, needs: Mapping[str, Need], others: list[str]
+    ) -> Source:
+        from askback.domain.live import Columns, LiveTable, Lookup, open_reader
+        from askback.domain.table import Table, open_store
+        from askback.domain.tabletask import is_live
+
+        at, location = ("tasks", name, "table"), spec.table or ""
+        types = {slot: self.slots[slot].type for slot in needs}
+        naming = [column for column in (spec.id, spec.key) if column]
+        if not is_live(spec):
+            with self._at(*at):
+                store = open_store(self.folder, location, spec.within)
+            table = Table(store, naming[-1], dict.fromkeys(naming, SlotType.NAME) | types, others)
+            self.warnings += table.warnings
+            return table
+        for column in others:
+            # A slot that no task asks for may still say that a column holds days or times.
+            declared = self.agent.slots.get(column)
+            if declared and declared.type in (SlotType.DATE, SlotType.TIME):
+                types[column] = declared.type
+                self._typing.add(column)
+        searched = [] if spec.match else list(needs)
+        shown = list(dict.fromkeys((*naming, *searched, *others)))
+        columns = Columns(shown, types, searched, spec.match, naming)
+        with self._at(*at):
+            reader = open_reader(self.folder, location, spec.within, columns)
+        gate = self._gates.setdefault(location, Gate())
+        if spec.match:
+            return Lookup(reader, columns, gate, spec.deadline)
+        slots = self.agent.slots.items()
+        listed = {slot: each.values for slot, each in slots if slot in needs and each.values}
+        return LiveTable(reader, columns, gate, spec.deadline, spec.required, listed)
 
     def _form(self, name: str, spec: TaskSpec) -> Task:
         at = ("tasks", name)
@@ -205,4 +259,6 @@ def _naming(spec: TaskSpec, column: str) -> Location:
         return "search", spec.search.index(column)
     if column in spec.tell:
         return "tell", column
-    return ("key",) if column == spec.key else ("carry",)
+    if column in spec.match:
+        return "match", spec.match.index(column)
+    return ("key",) if column == spec.key else ("id",) if column == spec.id else ("carry",)

@@ -21,6 +21,11 @@ _REST = 10  # The pause after a slow reading, as a multiple of its time.
 _log = logging.getLogger(__name__)
 
 
+def pause_after(reading: float) -> float:
+    """The seconds to leave a database alone after a reading that took so many."""
+    return max(PAUSE, _REST * reading)
+
+
 class Table:
     """Reads only the named columns, so that no other can reach a caller."""
 
@@ -110,4 +115,4 @@ class Table:
 
     def _note_attempt(self, version: object, started: float) -> None:
         now = self._clock()
-        self._attempted, self._retry = version, now + max(PAUSE, _REST * (now - started))
+        self._attempted, self._retry = version, now + pause_after(now - started)

@@ -1,18 +1,21 @@
 """Step through a search's rows, and answer questions about the one on offer."""
 
 from collections.abc import Mapping
+from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
-from askback.acts import Window
+from askback.acts import DAY, Window
 from askback.agent.state import Offer
 from askback.domain.domain import Domain
-from askback.domain.model import Role
+from askback.domain.model import Role, SlotType, Task
 from askback.domain.source import Found, Gap, Row
 from askback.generate.message import Step
 from askback.language.tokens import fold
 from askback.track.records import FIRST, LAST, NEXT, PREVIOUS
 
 _DRIFT = 50  # How far a row is looked for after trains have left or rows have been added.
+_NEARBY = 500  # Rows among which the nearest is looked for.
 _ROLE_FIELDS = {Role.DEPART: "departs", Role.ARRIVE: "arrives"}
 
 
@@ -44,6 +47,24 @@ def land(found: Found, offer: Offer | None, step: int) -> Landing:
         return landing
     gap = Gap.NO_EARLIER if landing.position < 0 else Gap.NO_LATER
     return Landing(found.best if at is None else at, landing.step, gap)
+
+
+def nearest(domain: Domain, task: Task, found: Found, row: Row) -> Landing:
+    """The matching row whose day and time are closest to those of one that cannot be had."""
+
+    def minutes(of: Row) -> int:
+        total = 0
+        for name in task.slots.keys() & of.keys() & row.keys():
+            kind, value = domain.slots[name].type, domain.canonical(name, str(of[name]))
+            if value and kind is SlotType.DATE:
+                total += DAY * date.fromisoformat(value).toordinal()
+            elif value and kind is SlotType.TIME and (window := Window.parse(value)):
+                total += window.start or 0
+        return total
+
+    wanted = minutes(row)
+    rows = islice(found.matching, _NEARBY)
+    return Landing(min(rows, key=lambda at: abs(minutes(found.rows[at]) - wanted)), Step.NEAREST)
 
 
 def find_again(found: Found, offer: Offer) -> int | None:

@@ -5,15 +5,16 @@ from datetime import datetime
 from typing import Any
 
 from askback.acts import DONTCARE, TASK, Act, Acts, Item, Kind, act
-from askback.agent.browsing import cell_text, field_of, land, verdicts
+from askback.agent.browsing import cell_text, field_of, land, nearest, verdicts
 from askback.agent.committing import effect_of, form_values
 from askback.agent.state import Offer, State
 from askback.domain.domain import Domain
 from askback.domain.effect import REFERENCE, Effect
-from askback.domain.model import Need
+from askback.domain.model import Need, TaskKind
 from askback.domain.source import Found, Gap, Row
 from askback.generate.message import Cue, Message
 from askback.track.history import History
+from askback.track.layout import recapped_search
 from askback.track.records import Move, Voiced
 from askback.track.sheet import Sheet
 
@@ -44,11 +45,13 @@ class Composer:
         self._task, self._held = domain.tasks[sheet.task], sheet.held()
         self._step = int(sheet.call["step"])
         self._details: dict[str, Any] = {}  # The message's fields, besides its acts.
+        self._lost: Row | None = None
         self.offer = state.offer if sheet.call["offered"] else None
         self.effect: Effect | None = None
 
-    def compose(self, cue: Cue | None, again: bool) -> Message:
-        """`again`: the caller's turn was not heard."""
+    def compose(self, cue: Cue | None, again: bool, lost: Row | None = None) -> Message:
+        """`again`: the caller's turn was not heard. `lost`: the row that they cannot have."""
+        self._lost = lost
         call = self._sheet.call
         fruitless = min(call["repeats"], call["stalled"])
         self._details["attempt"] = int(max(fruitless, call["silences"]))
@@ -86,20 +89,25 @@ class Composer:
             self._details["partial"] = True
             return (Act(Kind.RECAP, self._voiced(Voiced.CHECKED)),)
         own = form_values(self._domain, task, self._sheet)
-        searched = self._domain.tasks[task.after].slots if task.after else ()
+        searched = recapped_search(self._domain, task)
         values = {
             n: self._held[n] for n in searched if self._held.get(n, DONTCARE) != DONTCARE
         } | own
         items = tuple(Item(*pair) for pair in values.items())
         row = self.offer.row if self.offer and task.after else None
-        self._details |= {"values": values, "row": row}
+        self._details |= {
+            "values": values,
+            "row": row,
+            "former": self._state.rows.get(task.first or ""),
+        }
         if move is not Move.COMMIT:
             return (Act(Kind.RECAP, items),)
         self.effect = effect_of(self._state, task, own, row)
         return Act(Kind.COMMIT, items), Act(Kind.WAIT)
 
     def _present(self, move: Move, subject: str, found: Found) -> Acts:
-        given = History.constraints(self._sheet, self._task)
+        is_lookup = self._task.kind is TaskKind.LOOKUP
+        given = {} if is_lookup else History.constraints(self._sheet, self._task)
         values = {name: v for name, v in given.items() if v != DONTCARE} | dict(found.assumed)
         items = tuple(Item(*pair) for pair in values.items())
         self._details |= {"values": given | values, "found": found}
@@ -111,7 +119,10 @@ class Composer:
         if self._sheet.subject == TASK:
             acts = (act(Kind.CONFIRM, TASK, self._sheet.read(TASK).stated),)
         if move is Move.OFFER or self.offer is None:
-            position, step, gap = land(found, self.offer, self._step)
+            if self._lost and self._task.kind is TaskKind.SEARCH:
+                position, step, gap = nearest(self._domain, self._task, found, self._lost)
+            else:
+                position, step, gap = land(found, self.offer, self._step)
             self.offer = Offer(dict(found.rows[position]), position)
             self._details |= {"step": step, "gap": gap}
             if gap:

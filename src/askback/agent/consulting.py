@@ -1,46 +1,61 @@
 """Ask the data about the values held, and tell the policy what it says."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from askback.acts import Item
 from askback.agent.browsing import find_again
 from askback.agent.state import Offer
+from askback.decide.allowed import PROVEN
 from askback.domain.domain import Domain
-from askback.domain.model import Need, Task
-from askback.domain.source import Found
+from askback.domain.model import Need, Task, TaskKind
+from askback.domain.source import Found, Gap
 from askback.track.history import History
 from askback.track.records import NONE
 from askback.track.sheet import Sheet
 
 
+class Consulted(NamedTuple):
+    found: Found | None = None  # None in a form, and until the search has the values that it needs.
+    failure: Gap | None = None  # NOT_FOUND or UNAVAILABLE: there is no search to speak of.
+    gone: bool = False  # The row that the caller had accepted is no longer there.
+
+
 def consult(
     domain: Domain, sheet: Sheet, offer: Offer | None, excluded: Sequence[Item], now: datetime
-) -> Found | None:
-    """None in a form, and until the search has the values that it needs."""
-    task = domain.tasks[sheet.task]
-    sheet.call["matches"] = NONE
+) -> Consulted:
+    task, call = domain.tasks[sheet.task], sheet.call
+    call["matches"] = NONE
     search = domain.tasks[task.after or task.name]
-    found = _search(search, History.constraints(sheet, search), excluded, now)
-    if sheet.call["offered"] and (
-        found is None or offer is None or find_again(found, offer) is None
-    ):
+    found = _search(search, sheet, excluded, now)
+    if found and found.gap is Gap.UNAVAILABLE:
+        # A form goes on with its row, since its function has the last word.
+        return Consulted(failure=None if call["accepted"] else found.gap)
+    gone = False
+    if call["offered"] and (found is None or offer is None or find_again(found, offer) is None):
         # The train has left, or the row has gone or been turned down: it must not be acted on.
-        sheet.call["told"] = sheet.call["offered"] = sheet.call["accepted"] = False
+        gone = bool(call["accepted"]) and found is not None
+        call["told"] = call["offered"] = call["accepted"] = False
         sheet.take_up(search.name)
     if found is None or sheet.task != search.name:
-        return None
-    sheet.call["matches"] = len(found.matching)
+        return Consulted()
+    if search.kind is TaskKind.LOOKUP and not found.matching:
+        sheet.clear(search.slots)  # All of them, so that the caller cannot tell which was wrong.
+        return Consulted(failure=Gap.NOT_FOUND)
+    call["matches"] = len(found.matching)
     for name in found.relaxations:
         sheet.row[sheet.place[name]]["frees"] = search.slots[name] is not Need.REQUIRED
-    return found
+    return Consulted(found, gone=gone)
 
 
-def _search(
-    task: Task, constraints: Mapping[str, str], excluded: Sequence[Item], now: datetime
-) -> Found | None:
+def _search(task: Task, sheet: Sheet, excluded: Sequence[Item], now: datetime) -> Found | None:
+    constraints = History.constraints(sheet, task)
     required = (name for name, need in task.slots.items() if need is Need.REQUIRED)
     if task.source is None or not all(name in constraints for name in required):
         return None
-    without = [(name, value) for name, value in excluded if name in task.slots and value]
+    if task.kind is TaskKind.LOOKUP:
+        proven = all(sheet.read(name).values[0][1] > PROVEN for name in task.slots)
+        return task.source.search(constraints, now) if proven else None
+    without = [(name, v) for name, v in excluded if v and (name in task.slots or name == task.id)]
     return task.source.search(constraints, now, without)

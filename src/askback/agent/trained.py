@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,9 @@ from askback.errors import InputError, TrainingError
 from askback.track.bayes import BayesTracker
 from askback.track.error_model import MODEL
 from askback.track.one_best import track_one_best
+
+if TYPE_CHECKING:
+    from askback.decide.dictation import Scribe
 
 TRAINED_FORMAT = 1
 
@@ -44,8 +47,7 @@ class Trained:
         """Empty if it has not been trained. A `curve` is rows of calls played and mean reward."""
         if policy not in POLICIES:
             raise InputError(f"no policy is called {policy!r}; choose from {', '.join(POLICIES)}")
-        prefix = f"{policy}."
-        return {k.removeprefix(prefix): a for k, a in self.policies.items() if k.startswith(prefix)}
+        return self._under(policy)
 
     def with_policy(self, name: str, parts: Arrays) -> Self:
         added = {f"{name}.{part}": array for part, array in parts.items()}
@@ -54,6 +56,18 @@ class Trained:
     @property
     def tracker(self) -> BayesTracker:
         return BayesTracker(self.policies["tracker"].view(MODEL))
+
+    def scribe(self, policy: object) -> "Scribe":
+        """What takes down dictated values for a policy. A form-filler reads them all back."""
+        from askback.decide.dictation import load_scribe, plain_scribe
+
+        if policy == "form":
+            return plain_scribe()
+        return load_scribe(self._under("scribe"))
+
+    def _under(self, name: str) -> Arrays:
+        prefix = f"{name}."
+        return {k.removeprefix(prefix): a for k, a in self.policies.items() if k.startswith(prefix)}
 
     def policy(self, name: str) -> Policy:
         if not (parts := self.parts(name)):

@@ -1,23 +1,25 @@
 """One live turn: scored acts in, the agent's message out, through the simulator's own kernels."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from askback.acts import DONTCARE, TASK, Act, Acts, Item, Kind, Reading
-from askback.agent.committing import conclude
 from askback.agent.composing import Composer
+from askback.agent.concluding import conclude
 from askback.agent.consulting import consult
+from askback.agent.cues import cue_for, form_under_way
 from askback.agent.said import Said
 from askback.agent.state import State
-from askback.decide.allowed import MAX_SILENCES, MAX_STALLED
+from askback.decide.allowed import MAX_STALLED
 from askback.decide.live import follow, force
 from askback.decide.policy import Policy
 from askback.domain.domain import Domain
 from askback.domain.effect import Outcome
 from askback.domain.model import TaskKind
+from askback.domain.source import Gap
 from askback.generate.message import Cue, Message
 from askback.track.hearing import Hearing, recall
 from askback.track.history import History
@@ -30,6 +32,7 @@ _LIKELY = 0.5
 _SURE_OFFER = 0.1  # The chance of a wrong value below which a no rejects the row itself.
 _MAX_EXCLUDED = 50
 _GOES_ON = {Kind.INFORM, Kind.BYE, Kind.NEXT, Kind.PREVIOUS}
+_NO_ANSWER = Act(Kind.NOMATCH)
 
 
 class Decision(NamedTuple):
@@ -51,10 +54,16 @@ class Manager:
         line: Line,
         now: datetime,
         after: Acts | None = None,
+        dictated: Mapping[str, tuple[str, float]] | None = None,
     ) -> Decision:
+        """`dictated`: the values just taken down, with their probabilities."""
         if Kind.RESTART in said.kinds:
-            state = State(state.conversation, state.language, receipt=state.receipt)
+            kept = State(state.conversation, state.language, receipt=state.receipt)
+            state = replace(kept, failed_lookups=state.failed_lookups)
         sheet = Sheet(self._layout, state.belief)
+        if dictated:
+            readings = _with_values(readings, dictated, 1.0 - float(sheet.call["noise"]))
+            said = Said(readings)
         sheet.call["line"], sheet.call["luck"] = line, zlib.crc32(state.conversation.encode())
         if after is not None:
             recall(sheet, self._domain, after)
@@ -65,30 +74,53 @@ class Manager:
         too_late = undone and self._is_submitted(sheet, state, undone)
         if undone and not too_late and undone != sheet.held().get(TASK, sheet.task):
             undone = None  # There was nothing to back out of.
-        refused, ranked = self._track(sheet, readings, said, undone, now)
+        refused, ranked = self._track(sheet, readings, said, undone, now, dictated or {})
+        state = self._with_rows(sheet, state)
         # A yes is no consent from someone who is lost, or to a recap that this agent did not give.
         if said.kinds & {Kind.HELP, Kind.REPEAT} or (
             asked is Move.RECAP and after not in (None, state.acts)
         ):
             sheet.call["affirm"] = sheet.call["consent"] = 0
         excluded = self._exclusions(state, said)
-        found = consult(self._domain, sheet, state.offer, excluded, now)
+        found, failure, gone = consult(self._domain, sheet, state.offer, excluded, now)
+        failed_lookups = state.failed_lookups + (failure is Gap.NOT_FOUND)
+        locked = (
+            failure is Gap.NOT_FOUND and failed_lookups >= self._domain.tasks[sheet.task].attempts
+        )
+        still_down = failure is Gap.UNAVAILABLE and state.acts == (_NO_ANSWER,)
         self._turn_down(sheet, asked)
 
         checks = {**state.checks, **{slot: v for slot, v in said.items(Kind.CHECK) if v}}
         composer = Composer(self._domain, sheet, state, now, found, refused, checks)
         disputed = False
         exhausted = state.belief.counters.get("stalled", 0) >= MAX_STALLED and after is None
-        if Kind.HANDOVER in said.kinds or too_late or (exhausted and sheet.call["step"] == NEXT):
+        gives_up = too_late or locked or (exhausted and sheet.call["step"] == NEXT)
+        if Kind.HANDOVER in said.kinds or gives_up:
             force(sheet, Move.HANDOVER)
+        elif failure is Gap.UNAVAILABLE:
+            force(
+                sheet,
+                Move.CLOSE if Kind.BYE in said.kinds else Move.HANDOVER if still_down else Move.ASK,
+            )
         elif (undone and not said.kinds & _GOES_ON) or self._only_asks_about_receipt(sheet, state):
             force(sheet, Move.MORE)
         else:
             disputed = follow(sheet, self._policy).calls["disputed"][0]
-        cue = Cue.TOO_LATE if too_late else _cue(sheet, said, asked, bool(undone), disputed)
+        dropped = bool(undone) or (sheet.move is Move.CLOSE and form_under_way(self._domain, sheet))
+        cues = {
+            Cue.TOO_LATE: too_late,
+            Cue.LOCKED: locked,
+            Cue.GONE: gone and sheet.move < Move.CLOSE,
+        }
+        cue = next(filter(cues.get, cues), None) or cue_for(sheet, said, asked, dropped, disputed)
         unheard = sheet.call["chatter"] > _LIKELY and said.kinds <= {Kind.NULL}
         again = cue is Cue.SILENCE or (unheard and sheet.call["turn"] > 1)
-        message = composer.compose(cue, again and sheet.move < Move.CLOSE)
+        lost = state.offer.row if gone and state.offer else None
+        message = composer.compose(cue, again and sheet.move < Move.CLOSE, lost)
+        if failure and sheet.move is not Move.CLOSE:
+            retries = failure is Gap.UNAVAILABLE and sheet.move is Move.ASK
+            acts = (_NO_ANSWER,) if retries else (_NO_ANSWER, *message.acts)
+            message = replace(message, acts=acts, gap=failure, attempt=0)
         belief = sheet.belief()
         state = replace(
             state,
@@ -97,13 +129,39 @@ class Manager:
             checks={name: value for name, value in checks.items() if name in belief.wants},
             excluded=excluded,
             effect=composer.effect,
+            failed_lookups=failed_lookups,
             ended=belief.move in (Move.CLOSE.name, Move.HANDOVER.name),
         )
         return Decision(state, message, ranked)
 
     def resolve(self, state: State, task: str, outcome: Outcome, now: datetime) -> Decision:
         sheet = Sheet(self._layout, state.belief)
-        return Decision(*conclude(self._history, sheet, state, task, outcome, now))
+        # A form that the agent has lost since still has its outcome told.
+        form = self._domain.tasks.get(task) or self._domain.tasks[sheet.task]
+        return Decision(*conclude(self._domain, sheet, state, form, outcome, now))
+
+    def reopen(self, state: State, slot: str) -> State:
+        """The caller wants another value for the slot, and is being asked for it."""
+        sheet = Sheet(self._layout, state.belief)
+        self._history.reopen(sheet, slot)
+        force(sheet, Move.REQUEST, slot)
+        sheet.call["consent"] = 0
+        return replace(state, belief=sheet.belief())
+
+    def hand_over(self, state: State, now: datetime, cue: Cue | None = None) -> Decision:
+        sheet = Sheet(self._layout, state.belief)
+        force(sheet, Move.HANDOVER)
+        message = Message((Act(Kind.HANDOVER),), sheet.task, now, cue=cue)
+        return Decision(replace(state, belief=sheet.belief(), ended=True), message)
+
+    def _with_rows(self, sheet: Sheet, state: State) -> State:
+        """Keep the first of a form's two rows while the second is looked for."""
+        first = self._domain.tasks[self._layout.tasks[sheet.call["wanted"]]].first
+        if not sheet.call["passed"]:
+            return replace(state, rows={}) if state.rows else state
+        if first and state.offer and not state.belief.counters.get("passed"):
+            return replace(state, rows={first: state.offer.row})
+        return state
 
     def _track(
         self,
@@ -112,6 +170,7 @@ class Manager:
         said: Said,
         undone: str | None,
         now: datetime,
+        dictated: Mapping[str, tuple[str, float]],
     ) -> tuple[dict[str, str], tuple[Reading, ...]]:
         history = self._history
         if Kind.RETURN in said.kinds:
@@ -120,6 +179,8 @@ class Manager:
         hearing = Hearing(sheet, self._domain, now.date())
         heard = sheet.heard = hearing.records(readings)
         self._policy.tracker(sheet.calls, sheet.slots, heard)
+        for name, (taken, probability) in dictated.items():
+            sheet.take_down(name, taken, probability)
         posteriors = zip(readings, heard["posterior"][0].tolist(), strict=False)
         ranked = sorted([Reading(r.acts, p) for r, p in posteriors], key=lambda r: -r.confidence)
         for name, value in said.items(Kind.DENY):
@@ -192,19 +253,11 @@ class Manager:
                 call["step"], call["negate"], call["stalled"] = NEXT, 0, 0
 
 
-def _cue(sheet: Sheet, said: Said, asked: Move, dropped: bool, disputed: bool) -> Cue | None:
-    call, move = sheet.call, sheet.move
-    if move is Move.HANDOVER:
-        return None if Kind.HANDOVER in said.kinds else Cue.STUCK
-    if move is Move.CLOSE:
-        return Cue.SILENCE if call["silences"] >= MAX_SILENCES else None
-    cues = {
-        Cue.SILENCE: call["silences"],
-        Cue.RESTART: Kind.RESTART in said.kinds,
-        Cue.HELP: Kind.HELP in said.kinds,
-        Cue.DROPPED: dropped,
-        Cue.DISPUTE: move is Move.ASK and disputed,
-        Cue.ANOTHER: move is Move.ASK and asked is Move.MORE and call["affirm"] > _LIKELY,
-        Cue.THANKS: move is Move.MORE and call["thank"] > _LIKELY,
-    }
-    return next((cue for cue, applies in cues.items() if applies), None)
+def _with_values(
+    readings: Sequence[Reading], dictated: Mapping[str, tuple[str, float]], confidence: float
+) -> list[Reading]:
+    given = tuple(Act(Kind.INFORM, (Item(name, value),)) for name, (value, _) in dictated.items())
+    return [
+        Reading((*(act for act in acts if act.kind is not Kind.NULL), *given), weight)
+        for acts, weight in readings or [Reading((), confidence)]
+    ]

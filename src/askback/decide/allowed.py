@@ -15,6 +15,7 @@ ANSWERABLE = 0.6  # Nor answer on one below this,
 OVERLOOKED = 0.35  # or without checking one above this that was perhaps not said at all.
 DOUBTFUL = 0.85  # A review leaves out the values above this.
 CLEAR_YES = 0.6
+PROVEN = 0.8  # A lookup spends one of its attempts only on values above this.
 MAX_SILENCES = 3
 MAX_STALLED = 5
 MAX_QUESTIONS = 8  # About one slot, between answers.
@@ -83,6 +84,14 @@ def is_echoable(slot: Record) -> bool:
 
 
 @subkernel
+def _is_taken_down(slot: Record, rule: Record, s: int) -> bool:
+    """Its own exchange has read it back, or has seen no need to."""
+    return bool(
+        rule.dictated[s] and slot.grounding == Grounding.CONFIRMED and slot.prob[0] > PROVEN
+    )
+
+
+@subkernel
 def is_recapped(slot: Record, rule: Record, move: int) -> bool:
     """Only a form's last recap, which is its caller's consent, includes values beyond doubt."""
     limit = DOUBTFUL if move == Move.REVIEW else 2.0 if rule.is_form else SURE
@@ -122,25 +131,30 @@ def _stuck(call: Record, slots: Records) -> bool:
 @subkernel
 def _allow_questions(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
     echoable = wanting = 0
+    queued, task_need = False, need_of(rule, slots, TASK_SLOT)
     for s in range(len(slots)):
         echoable += rule.need[s] != UNUSED and is_echoable(slots[s])
     for s in range(len(slots)):
         slot, need = slots[s], need_of(rule, slots, s)
-        if need == UNUSED:
+        if need == UNUSED or _is_taken_down(slot, rule, s):
             continue
         lacking = is_missing(slot, need) or is_open(call, slot, need)
-        wanting += lacking
+        # Dictation is too long to begin on a guess at the task.
+        if lacking and rule.dictated[s] and (queued or is_missing(slots[TASK_SLOT], task_need)):
+            continue
+        queued |= lacking and rule.dictated[s] != 0  # They are taken down one by one, in their order.
+        wanting += lacking and not rule.dictated[s]
         # Between two clear rivals, asking from scratch would throw away what was heard.
         doubtful = slot.held != NONE and slot.prob[0] < 0.7 and slot.prob[0] + slot.prob[1] < 0.85
         if lacking or (doubtful and s != TASK_SLOT):
             allowed[s] |= bit(Move.REQUEST)
-            if echoable > is_echoable(slot):
+            if echoable > is_echoable(slot) and not rule.dictated[s]:
                 allowed[s] |= bit(Move.IMPLICIT)
         just_refused = slot.voiced == Voiced.CHECKED and call.subject == s and call.negate > 0.5
         refused = just_refused and slot.value[0] == slot.stated
         if PLAUSIBLE < slot.prob[0] <= (0.8 if is_disputed(call) else SURE) and not refused:
             allowed[s] |= bit(Move.CONFIRM)
-            if slot.prob[1] > RIVAL:
+            if slot.prob[1] > RIVAL and not rule.dictated[s]:
                 allowed[s] |= bit(Move.SELECT)
     if wanting > 1 or is_disputed(call):
         allowed[len(slots)] |= bit(Move.ASK)
@@ -165,7 +179,9 @@ def _allow_results(call: Record, slots: Records, rule: Record, allowed: Ints) ->
             weakest = 0.0
     if is_disputed(call):
         return
-    if rule.is_form or (unsure > 1 and joint < SURE - 0.05):
+    if rule.is_lookup and call.matches == NONE:
+        return
+    if rule.is_form or (unsure > 1 and joint < SURE - 0.05 and not rule.is_lookup):
         allowed[whole] |= bit(Move.RECAP)
     if rule.is_form or weakest < ANSWERABLE:
         return

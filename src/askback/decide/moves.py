@@ -32,6 +32,7 @@ def _voice(call: Record, slots: Records, rule: Record) -> bool:
     """Mark the values that the move speaks. True if it checks any that the last move did not."""
     move = call.move
     answers = move == Move.OFFER or move == Move.NOMATCH or move == Move.RELAX
+    answers &= not rule.is_lookup  # Its answer does not say its keys back.
     # A row found on the way to a form is offered with "shall I go on?".
     if call.wanted != call.task and (move == Move.OFFER or move == Move.ANSWER):
         call.subject = TASK_SLOT

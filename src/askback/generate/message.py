@@ -24,6 +24,7 @@ class Cue(StrEnum):
     ANOTHER = "another"  # A yes to more(): ask() means "what else?".
     TOO_LATE = "too_late"  # With handover(): the caller backed out of a form already submitted.
     DROPPED = "dropped"  # The caller backed out of a form, and nothing was done.
+    GONE = "gone"  # The row that the caller had accepted has been taken meanwhile.
     LOCKED = "locked"  # With handover(): a lookup has failed too often.
 
 

@@ -3,6 +3,8 @@
 from askback.numerics.kernel import Record, Records, kernel, subkernel
 from askback.track.records import CANDIDATES, NONE, Grounding
 
+TAKEN_DOWN = 0.9  # The least that a dictated value is believed, once its exchange accepts it.
+
 
 @subkernel
 def place_of(slot: Record, value: int) -> int:
@@ -54,6 +56,21 @@ def rank_again(slots: Records, turn: int) -> None:
     """`rank` for a live call, after its probabilities were changed from Python."""
     for s in range(slots.shape[1]):
         rank(slots[0, s], turn)
+
+
+@subkernel
+def take_down(call: Record, slot: Record, value: int, probability: float) -> None:
+    """A dictated value has been weighed in its own exchange, and replaces the slot's belief."""
+    for k in range(CANDIDATES):
+        slot.value[k], slot.prob[k] = NONE, 0.0
+    slot.value[0], slot.prob[0] = value, min(max(probability, TAKEN_DOWN), 0.999)
+    slot.other, slot.unsaid = 1.0 - slot.prob[0], 0.0
+    slot.held, slot.turn, slot.grounding = value, call.turn + 1, Grounding.CONFIRMED
+
+
+@kernel
+def take_down_live(calls: Records, slots: Records, s: int, value: int, probability: float) -> None:
+    take_down(calls[0], slots[0, s], value, probability)
 
 
 @subkernel

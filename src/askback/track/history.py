@@ -33,7 +33,7 @@ class History:
 
     def drop_form(self, sheet: Sheet, task: str) -> None:
         sheet.clear([TASK, *self._domain.tasks[task].slots])
-        sheet.call["accepted"] = False
+        sheet.call["accepted"] = sheet.call["passed"] = False
 
     def reopen(self, sheet: Sheet, name: str) -> None:
         """The caller wants some other value, so the slot is to be asked for."""
@@ -151,4 +151,5 @@ class History:
             sheet.write(TASK, belief._replace(grounding=Grounding.HEARD.value))
 
     def _slots_of(self, task: Task) -> set[str]:
-        return {*task.slots, *(self._domain.tasks[task.after].slots if task.after else ())}
+        before = (self._domain.tasks[name] for name in (task.first, task.after) if name)
+        return {slot for each in (task, *before) for slot in each.slots}

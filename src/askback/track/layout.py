@@ -7,7 +7,7 @@ import numpy as np
 
 from askback.acts import TASK
 from askback.domain.domain import Domain
-from askback.domain.model import Need, TaskKind
+from askback.domain.model import Need, Task, TaskKind
 from askback.errors import DomainError
 from askback.numerics.kernel import Records, record
 from askback.track.records import NONE, TASK_SLOT
@@ -20,10 +20,19 @@ _NEEDS = {Need.OPTIONAL: OPTIONAL, Need.NARROWING: NARROWING, Need.REQUIRED: REQ
 
 TASK_RULES = record(
     need=(np.int8, MAX_SLOTS),
+    dictated=(np.int8, MAX_SLOTS),
+    first=np.int8,
     after=np.int8,
     is_form=np.bool_,
     is_search=np.bool_,
+    is_lookup=np.bool_,
 )
+
+
+def recapped_search(domain: Domain, task: Task) -> tuple[str, ...]:
+    """The slots that found a form's row. A lookup's only prove who is calling."""
+    search = domain.tasks.get(task.after or "")
+    return tuple(search.slots) if search and search.kind is not TaskKind.LOOKUP else ()
 
 
 @dataclass(frozen=True)
@@ -41,11 +50,14 @@ class Layout:
         rules = np.zeros(len(tasks), TASK_RULES)
         for row, task in zip(rules, domain.tasks.values(), strict=True):
             row["after"] = tasks.index(task.after) if task.after else NONE
+            row["first"] = tasks.index(task.first) if task.first else NONE
+            row["dictated"][: len(slots)] = [name in domain.dictated for name in slots]
+            row["is_lookup"] = task.kind is TaskKind.LOOKUP
             row["is_form"] = task.kind is TaskKind.FORM
             row["is_search"] = task.kind is TaskKind.SEARCH
             row["need"][TASK_SLOT] = REQUIRED if several else OPTIONAL
             # A form recaps the search that found its row, but does not ask for it again.
-            for name in domain.tasks[task.after].slots if task.after else ():
+            for name in recapped_search(domain, task):
                 row["need"][slots.index(name)] = OPTIONAL
             for name, need in task.slots.items():
                 row["need"][slots.index(name)] = _NEEDS[need]

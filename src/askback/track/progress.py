@@ -152,26 +152,28 @@ def _note_trouble(call: Record, slots: Records, readings: Records) -> None:
 
 @subkernel
 def _choose_task(call: Record, slots: Records, rules: Records) -> None:
-    searched = _search_before(rules, call.task)
+    searched = call.task if rules[call.task].after == NONE else rules[call.task].after
     call.wanted = max(slots[TASK_SLOT].held - 1, 0)
-    search = _search_before(rules, call.wanted)
-    call.told &= search == searched
-    for s in range(TASK_SLOT + 1, len(slots)):
-        changed = max(slots[s].held, ANY) != max(
-            slots[s].answered, ANY
-        )  # Unsaid is as good as any.
-        if changed and rules[search].need[s] != UNUSED:
-            call.told = False
+    first, after = rules[call.wanted].first, rules[call.wanted].after
+    call.passed = call.passed and first != NONE and not _has_changed(slots, rules[first])
+    search = call.wanted if after == NONE else after if first == NONE or call.passed else first
+    call.told = call.told and search == searched and not _has_changed(slots, rules[search])
     call.offered &= call.told
     if not call.offered and (call.step == NEXT or call.step == PREVIOUS):
         call.step = 0  # A new search starts from its own best row.
     undecided = call.wants != 0 or call.chatter > _LIKELY or call.objection > _LIKELY
     on_row = search != call.wanted and call.offered and call.step == 0
     call.accepted = on_row and (call.accepted or not undecided)
+    if call.accepted and search == first:
+        call.passed, search = True, after
+        call.told = call.offered = call.accepted = False
     call.task = call.wanted if call.accepted else search
 
 
 @subkernel
-def _search_before(rules: Records, task: int) -> int:
-    """The task whose row this one needs, or else the task itself."""
-    return int(task if rules[task].after == NONE else rules[task].after)
+def _has_changed(slots: Records, rule: Record) -> bool:
+    """Since the last answer from the data. Unsaid is as good as any."""
+    for s in range(TASK_SLOT + 1, len(slots)):
+        if rule.need[s] != UNUSED and max(slots[s].held, ANY) != max(slots[s].answered, ANY):
+            return True
+    return False

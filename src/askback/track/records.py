@@ -131,6 +131,7 @@ CALL = record(
     told=np.bool_,  # The last answer from the data still stands.
     offered=np.bool_,  # And it was a row.
     accepted=np.bool_,  # And a form is being filled for that row.
+    passed=np.bool_,  # The form needs two rows, and the first has been accepted.
     ended=np.bool_,
 )
 

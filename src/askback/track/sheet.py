@@ -7,7 +7,7 @@ import numpy as np
 from askback.acts import DONTCARE
 from askback.numerics.kernel import Records, copies, packer
 from askback.track.belief import Belief, SlotBelief
-from askback.track.candidates import rank_again
+from askback.track.candidates import rank_again, take_down_live
 from askback.track.layout import MAX_FIELDS, Layout
 from askback.track.records import BLANK_CALL, BLANK_SLOT, CANDIDATES, NONE, SLOT, Move
 
@@ -26,7 +26,7 @@ _COUNTERS = {
         "silences",
         "byes",
     ),
-    *("told", "offered", "accepted"),
+    *("told", "offered", "accepted", "passed"),
 }
 _BLANK_CALL = dict(zip(BLANK_CALL.dtype.names or (), BLANK_CALL.item(), strict=True))
 _SLOT = packer(SLOT)
@@ -90,6 +90,9 @@ class Sheet:
     def take_up(self, task: str) -> None:
         self.call["task"] = self.layout.tasks.index(task)
 
+    def aim_at(self, task: str) -> None:
+        self.call["wanted"] = self.layout.tasks.index(task)
+
     def held(self) -> dict[str, str]:
         numbers = zip(self.layout.slots, self.row["held"].tolist(), strict=True)
         return {name: self._values[number] for name, number in numbers if number != NONE}
@@ -125,6 +128,9 @@ class Sheet:
         scaled = tuple((value, p / total) for value, p in kept)
         other, unsaid = slot.other / total, slot.unsaid / total
         self.write(name, slot._replace(values=scaled, other=other, unsaid=unsaid))
+
+    def take_down(self, name: str, value: str, probability: float) -> None:
+        take_down_live(self.calls, self.slots, self.place[name], self.number(value), probability)
 
     def rank(self) -> None:
         rank_again(self.slots, int(self.call["turn"]) + 1)

@@ -17,6 +17,7 @@ NAMES = (
     "scenes",
     "speech",
     "serving",
+    "transactions",
 )
 
 

@@ -142,7 +142,9 @@ def _allow_questions(call: Record, slots: Records, rule: Record, allowed: Ints) 
         # Dictation is too long to begin on a guess at the task.
         if lacking and rule.dictated[s] and (queued or is_missing(slots[TASK_SLOT], task_need)):
             continue
-        queued |= lacking and rule.dictated[s] != 0  # They are taken down one by one, in their order.
+        queued |= (
+            lacking and rule.dictated[s] != 0
+        )  # They are taken down one by one, in their order.
         wanting += lacking and not rule.dictated[s]
         # Between two clear rivals, asking from scratch would throw away what was heard.
         doubtful = slot.held != NONE and slot.prob[0] < 0.7 and slot.prob[0] + slot.prob[1] < 0.85

@@ -32,6 +32,7 @@ class Schedule:
     # Success counts for this much more than the reward says. Near the best policy, that costs next
     # to no reward, and guards against callers who catch fewer errors than the simulated ones.
     caution: float = 1.75
+    harm: float = 2.0  # A wrong booking costs this many successes more than a call that fails.
 
 
 class _Adam:
@@ -121,7 +122,8 @@ class _Learner:
         success = reward.success * self.schedule.caution
         unit = max(success, abs(reward.turn), 1e-9) / 10
         # The turn limit is part of the task, and the critic sees the turn: a cut call has failed.
-        ahead = (batch.callers["succeeded"] - 0.5) * (success / unit)
+        outcome = batch.callers["succeeded"] - self.schedule.harm * batch.callers["wronged"]
+        ahead = (outcome - 0.5) * (success / unit)
         advantages = np.zeros_like(values)
         for start, end in zip(turns.starts[-2::-1], turns.starts[:0:-1], strict=True):
             calls = turns.call[start:end]

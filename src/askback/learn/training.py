@@ -7,15 +7,18 @@ import numpy as np
 
 from askback.agent.core import TrainedAgent
 from askback.agent.trained import Trained, fingerprint
+from askback.decide.dictation import load_scribe, plain_scribe
 from askback.domain.domain import Domain
 from askback.errors import InputError
 from askback.generate.templates import Templates
 from askback.learn.corpus import learn_corpus
+from askback.learn.dictation import learn_scribe
 from askback.learn.reinforce import learn_policy
 from askback.learn.tuning import tune_rules
 from askback.simulate.conditions import Varied
-from askback.simulate.episodes import Simulator
+from askback.simulate.episodes import STOCK, Simulator
 from askback.simulate.snapshot import Snapshot
+from askback.simulate.taking_down import Exchanges
 from askback.track.bayes import BayesTracker
 from askback.track.one_best import track_one_best
 from askback.understand.training import read_examples, train_decoder
@@ -38,14 +41,16 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
         Templates(domain, language)  # A wrong prompt should stop training before it starts.
     corpus = learn_corpus(domain) if domain.policy == "corpus" else {}  # So should a wrong act.
     report("Sampling the data", 0.0)
-    simulator = Simulator(Snapshot.of(domain, seed), domain.reward)
+    snapshot, scribe = Snapshot.of(domain, seed), learn_scribe(domain, seed)
+    simulator = Simulator(snapshot, domain.reward, Exchanges(load_scribe(scribe), STOCK))
+    plain = Simulator(snapshot, domain.reward, Exchanges(plain_scribe(), STOCK))
     tracker, examples = BayesTracker(), read_examples(domain)
     with ThreadPoolExecutor(1) as beside:
         decoders = {
             code: beside.submit(train_decoder, domain, code, seed, examples)
             for code in domain.languages
         }
-        form = tune_rules(simulator, track_one_best, Varied(), seed)
+        form = tune_rules(plain, track_one_best, Varied(), seed)
         arrays = None
         if any(example.hypotheses or example.goal is not None for example in examples):
             from askback.learn.recorded import learn_from_calls
@@ -69,7 +74,8 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
             "form.limits": form.limits.view(np.float32),
         }
         arrays = arrays or {code: decoder.result() for code, decoder in decoders.items()}
-    trained = Trained(fingerprint(domain), seed, arrays, policies).with_policy("corpus", corpus)
+    trained = Trained(fingerprint(domain), seed, arrays, policies)
+    trained = trained.with_policy("corpus", corpus).with_policy("scribe", scribe)
     if not trained.parts(domain.policy):
         report(f"Learning the policy {domain.policy}", 0.92)
         trained = add_policy(domain, trained, domain.policy)
@@ -86,6 +92,7 @@ def add_policy(domain: Domain, trained: Trained, name: str) -> Trained:
         return trained.with_policy(name, learn_corpus(domain))
     from askback.learn.tabular import learn_table
 
-    simulator = Simulator(Snapshot.of(domain, trained.seed), domain.reward)
+    exchanges = Exchanges(trained.scribe(name), STOCK)
+    simulator = Simulator(Snapshot.of(domain, trained.seed), domain.reward, exchanges)
     parts = learn_table(name, domain, simulator, trained.tracker, trained.seed)
     return trained.with_policy(name, parts)

@@ -43,7 +43,8 @@ def respond(
         fed_up = question and call.repeats + 1 >= caller.traits.patience
         if call.move == Move.COMMIT:
             right = call.task == caller.task and _all_right(slots[b], wishes[b], rules[call.task])
-            caller.succeeded = right and not caller.waiting and (caller.served or own.after == NONE)
+            right &= caller.served or own.after == NONE
+            caller.succeeded, caller.wronged = right and not caller.waiting, not right
             call.ended = True
         elif call.move >= Move.CLOSE or caller.byes > 1 or fed_up or call.turn >= max_turns:
             helped = caller.served and not caller.waiting and not own.is_form
@@ -102,10 +103,11 @@ def _answer(
     move, s = call.move, call.subject
     own = rules[caller.task]
     # What they would speak of unprompted: a form's slots only once its row is settled.
-    rule = own if own.after == NONE or call.accepted else rules[own.after]
+    search = own.after if own.first == NONE or call.passed else own.first
+    rule = own if search == NONE or call.accepted else rules[search]
     if caller.byes:
         _leave(caller, said)
-    elif call.task != caller.task and call.task != own.after and move != Move.ASK:
+    elif call.task != caller.task and call.task != search and move != Move.ASK:
         _put_task_right(call, wishes, said)
     elif _objects(call, slots, rule, caller, wishes, said):
         caller.content = caller.content and move != Move.OFFER
@@ -147,7 +149,9 @@ def _objects(
     call: Record, slots: Records, rule: Record, caller: Record, wishes: Records, said: Record
 ) -> bool:
     """Reject the wrong values that they notice, and give those that an answer has left out."""
-    sums_up = call.move == Move.OFFER or (call.move == Move.RECAP and rule.is_form)
+    sums_up = (call.move == Move.OFFER and not rule.is_lookup) or (
+        call.move == Move.RECAP and rule.is_form
+    )
     attentive = chance(caller, caller.traits.notice_rate)
     corrects = chance(caller, caller.traits.correct_rate)
     refused = False
@@ -157,7 +161,8 @@ def _objects(
         if slot.voiced == Voiced.CHOICE or (s == TASK_SLOT and call.move > Move.RECAP):
             continue
         sounds_wrong = _sounds_wrong(slot, wish, s == caller.misheard)
-        if sounds_wrong and (attentive or slot.voiced == Voiced.CHECKED):
+        # A slip in a long number is easily missed, even when it is put for a yes or no.
+        if sounds_wrong and (attentive or (slot.voiced == Voiced.CHECKED and not rule.dictated[s])):
             if slot.voiced != Voiced.CHECKED and not corrects and s != caller.misheard:
                 add_item(said, Said.DENY, s, slot.stated)
                 wish.disputed = True
@@ -187,7 +192,7 @@ def _add_one(rule: Record, caller: Record, wishes: Records, said: Record) -> Non
 def _is_worth_saying(rule: Record, caller: Record, wishes: Records, s: int) -> bool:
     if s == TASK_SLOT:
         return bool(caller.task > 0 or rule.need[s] == REQUIRED)
-    return bool(rule.need[s] != UNUSED and wishes[s].value > ANY)
+    return bool(rule.need[s] != UNUSED and wishes[s].value > ANY and not rule.dictated[s])
 
 
 @subkernel
@@ -251,15 +256,18 @@ def _follow_up(call: Record, rule: Record, caller: Record, wishes: Records, said
     if _changes_mind(call, caller, wishes, said, not books):
         return
     # Any row of a search will do, but one journey is not another.
-    last = min(caller.browse, call.matches - 1) if rule.is_search else caller.browse
+    counted = rule.is_search or rule.is_lookup
+    last = min(caller.browse, call.matches - 1) if counted else caller.browse
     if caller.position < last:
         add_item(said, Said.STEP, 0, NEXT)
-    elif caller.position > last and not rule.is_search:
+    elif caller.position > last and not counted:
         add_item(said, Said.STEP, 0, PREVIOUS)
     elif caller.waiting:
         _ask_about_row(caller, said)
     elif call.subject == TASK_SLOT:
-        add_item(said, Said.AFFIRM if books else Said.NEGATE, 0, 0)
+        add_item(said, Said.AFFIRM if call.wanted == caller.task else Said.NEGATE, 0, 0)
+        if books and call.wanted != caller.task:
+            _tell(wishes, TASK_SLOT, said)
     elif books:
         _tell(wishes, TASK_SLOT, said)
     else:

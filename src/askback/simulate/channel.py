@@ -118,7 +118,7 @@ def _mishear(line: Record, value: int, data: Record, alikes: Ints) -> int:
 def _invent(line: Record, reading: Record, data: Records, lost: int) -> None:
     """Add an item that was not said, about another slot than the one lost."""
     draw, s = uniform(line), below(line, len(data))
-    if draw < 0.7 and s != lost and data[s].size > 1:
+    if draw < 0.7 and s != lost and data[s].size > 1 and not data[s].dictated:
         add_item(reading, Said.INFORM, s, 1 + below(line, data[s].size))
     elif draw < 0.85:
         add_item(reading, Said.THANK, 0, 0)

@@ -34,19 +34,23 @@ def draw_goals(
         open_stream(caller, seed, 2 * (first + b))
         task = caller.task = below(caller, len(rules))
         search = task if rules[task].after == NONE else rules[task].after
+        before = search if rules[task].first == NONE else rules[task].first
+        has_rows = not (rules[search].is_form or rules[search].is_lookup)
         row = table[search, below(caller, tasks[search].rows)]
         for _ in range(_TRIES):
             given = 0
             for s in range(TASK_SLOT + 1, len(values)):
                 rate = max(tasks[task].wish_rate[s], tasks[search].wish_rate[s])
+                rate = max(rate, tasks[before].wish_rate[s])
                 from_row = data[s].in_rows and tasks[search].rows and rules[search].need[s]
                 value = row[s] if from_row else 1 + below(caller, data[s].size)
                 values[s] = value if value != NONE and chance(caller, rate) else ANY
-                values[s] = NONE if rules[task].need[s] == UNUSED else values[s]
+                need = max(rules[task].need[s], rules[search].need[s], rules[before].need[s])
+                values[s] = NONE if need == UNUSED else values[s]
                 wishes[b, s].value = wishes[b, s].second = values[s]
                 given += values[s] > ANY
                 values[s] = NONE if rules[search].need[s] == UNUSED else values[s]
-            if given and (rules[search].is_form or match(having[search], data, values, rows)):
+            if given and (not has_rows or match(having[search], data, values, rows)):
                 break
         wishes[b, TASK_SLOT].value = wishes[b, TASK_SLOT].second = task + 1
         for s in range(len(values)):
@@ -76,11 +80,11 @@ def _vary(
     for _ in range(8 * _TRIES if changes else _TRIES):
         s = 1 + below(caller, len(wishes) - 1)
         old, new = wishes[s].value, 1 + below(caller, data[s].size)
-        if old <= ANY or new == old:
+        if old <= ANY or new == old or data[s].dictated:
             continue
         searched = values[s]
         values[s] = new if searched != NONE else NONE
-        matches = rule.is_form or match(having, data, values, rows) > 0
+        matches = rule.is_form or rule.is_lookup or match(having, data, values, rows) > 0
         values[s] = searched
         if changes and matches:
             wishes[s].second, caller.change_turn = new, 1 + below(caller, 5)

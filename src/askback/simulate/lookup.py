@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from askback.decide.allowed import PROVEN
 from askback.numerics.kernel import Ints, Records, kernel, subkernel
 from askback.simulate.records import ROW_WORDS
+from askback.track.candidates import forget
 from askback.track.layout import REQUIRED, UNUSED
 from askback.track.records import ANY, MOVES, NEXT, NONE, PREVIOUS, TASK_SLOT, Move
 
@@ -67,7 +69,9 @@ def consult(calls: Records, slots: Records, rules: Records, data: Records, havin
         call = calls[b]
         rule = rules[call.task]
         call.matches = NONE
-        if call.ended or rule.is_form or not _constraints(slots[b], rule.need, values):
+        if call.ended or rule.is_form or rule.is_lookup:
+            continue
+        if not _constraints(slots[b], rule.need, values):
             continue
         call.matches = match(having[call.task], data, values, rows)
         for s in range(TASK_SLOT + 1, len(values) if call.matches == 0 else 0):
@@ -75,6 +79,36 @@ def consult(calls: Records, slots: Records, rules: Records, data: Records, havin
             relaxable = value > ANY and rule.need[s] != REQUIRED
             slots[b, s].frees = relaxable and match(having[call.task], data, values, rows) > 0
             values[s] = value
+
+
+@kernel
+def look_up(
+    calls: Records,
+    slots: Records,
+    rules: Records,
+    tasks: Records,
+    callers: Records,
+    wishes: Records,
+) -> None:
+    """A lookup finds one row if every key is the caller's own, and otherwise none."""
+    for b in range(len(calls)):
+        call, caller = calls[b], callers[b]
+        rule = rules[call.task]
+        if call.ended or not rule.is_lookup:
+            continue
+        proven = right = True
+        for s in range(TASK_SLOT + 1, slots.shape[1]):
+            if rule.need[s] != UNUSED:
+                proven &= slots[b, s].held != NONE and slots[b, s].prob[0] > PROVEN
+                right &= slots[b, s].held == wishes[b, s].value
+        if proven and right:
+            call.matches = 1
+        elif proven:
+            caller.failed_lookups += 1
+            call.ended = caller.failed_lookups >= tasks[call.task].attempts
+            for s in range(TASK_SLOT + 1, slots.shape[1]):
+                if rule.need[s] != UNUSED:
+                    forget(slots[b, s])
 
 
 @kernel

@@ -25,12 +25,14 @@ SLOT_DATA = record(
     size=np.int32,
     twin=np.int32,  # A slot with the same values, which this one may be misheard as; or NONE.
     in_rows=np.bool_,  # Sampled rows hold it; otherwise goals draw it at random.
+    dictated=np.bool_,
 )
 
 TASK_DATA = record(
     wish_rate=(np.float32, MAX_SLOTS),  # That a caller has a value in mind for the slot.
     rows=np.int32,
     fields=np.int32,
+    attempts=np.int32,
 )
 
 TRAITS = record(
@@ -55,10 +57,12 @@ CALLER = record(
     browse=np.int32,  # How many times they will ask for the next row.
     position=np.int32,  # Of the row on offer, among those that match.
     byes=np.int32,
+    failed_lookups=np.int32,
     misheard=np.int32,  # The slot that they misheard in the agent's last turn, or NONE.
     content=np.bool_,  # They believe that the row on offer is right,
     served=np.bool_,  # and it is.
     succeeded=np.bool_,
+    wronged=np.bool_,  # A form was committed that is not the one they want.
 )
 
 WISH = record(

@@ -1,7 +1,7 @@
 """An array snapshot of the data, for simulated callers to want things from."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -33,6 +33,7 @@ class Snapshot:
     alikes: Ints  # (values, ALIKES)
     names: tuple[tuple[str, ...], ...]  # By slot and number; none for dates, times and numbers.
     fields: tuple[tuple[str, ...], ...]  # By task.
+    dictated: Mapping[int, Slot] = field(default_factory=dict)  # By place.
 
     @classmethod
     def of(cls, domain: Domain, seed: int) -> Self:
@@ -46,6 +47,8 @@ class Snapshot:
         slots["size"] = [len(alikes) - 1 for alikes in by_slot]
         slots["offset"] = np.cumsum(slots["size"] + 1) - slots["size"] - 1
         slots["twin"] = [NONE, *(_twin(domain, layout, slot) for slot in domain.slots.values())]
+        dictated = {layout.slots.index(name): slot for name, slot in domain.dictated.items()}
+        slots["dictated"][list(dictated)] = True
         rows = np.full((len(samples), MAX_ROWS, len(slots)), NONE, np.int32)
         for t, sample in enumerate(samples):
             for r, row in enumerate(sample):
@@ -56,18 +59,19 @@ class Snapshot:
         tasks = np.zeros(len(samples), TASK_DATA)
         tasks["rows"] = [len(sample) for sample in samples]
         for data, task in zip(tasks, domain.tasks.values(), strict=True):
-            data["fields"] = min(len(task.fields), MAX_FIELDS)
+            data["fields"], data["attempts"] = min(len(task.fields), MAX_FIELDS), task.attempts
             for name in task.slots:
                 data["wish_rate"][layout.slots.index(name)] = _wish_rate(task, domain.slots[name])
         having = _index(domain, slots, tasks, rows)
         listed = (values[slot.catalog][0] if slot.catalog else () for slot in domain.slots.values())
         names = tuple((DONTCARE, *each) if each else () for each in (layout.tasks, *listed))
-        fields = tuple(tuple(field.name for field in t.fields) for t in domain.tasks.values())
-        return cls(layout, slots, tasks, rows, having, np.concatenate(by_slot), names, fields)
+        fields = tuple(tuple(each.name for each in t.fields) for t in domain.tasks.values())
+        alikes = np.concatenate(by_slot)
+        return cls(layout, slots, tasks, rows, having, alikes, names, fields, dictated)
 
 
 def _sample(task: Task, seed: int) -> list[dict[str, str]]:
-    if task.source is None:
+    if task.source is None or task.kind is TaskKind.LOOKUP:
         return []
     sample = task.source.sample(MAX_ROWS, seed)
     if not sample:
@@ -119,7 +123,7 @@ def _size(slot: Slot) -> int:
 
 
 def _twin(domain: Domain, layout: Layout, slot: Slot) -> int:
-    for other in domain.slots.values():
+    for other in () if slot.type in DICTATED else domain.slots.values():
         alike = (other.type, other.catalog) == (slot.type, slot.catalog)
         if other is not slot and alike and (slot.catalog or _size(other) == _size(slot)):
             return layout.slots.index(other.name)

@@ -11,7 +11,7 @@ from askback.agent.composing import BARE_MOVES
 from askback.decide.policy import Policy
 from askback.domain.dialogues import Dialogue, Exchange
 from askback.domain.domain import Domain
-from askback.domain.model import Slot, SlotType
+from askback.domain.model import DICTATED, Slot, SlotType
 from askback.numerics.kernel import Ints, Record, Records
 from askback.simulate.conditions import Conditions
 from askback.simulate.episodes import BATCH, Batch, Simulator
@@ -36,6 +36,8 @@ def value_names(
 
 
 def _made_up(slot: Slot, size: int, today: date) -> list[str]:
+    if slot.type in DICTATED:
+        return [f"{slot.name} {n + 1}" for n in range(size)]
     if slot.type is SlotType.DATE:
         return [(today + timedelta(1 + n)).isoformat() for n in range(size)]
     if slot.type is SlotType.TIME:

@@ -61,8 +61,7 @@ def rank_again(slots: Records, turn: int) -> None:
 @subkernel
 def take_down(call: Record, slot: Record, value: int, probability: float) -> None:
     """A dictated value has been weighed in its own exchange, and replaces the slot's belief."""
-    for k in range(CANDIDATES):
-        slot.value[k], slot.prob[k] = NONE, 0.0
+    _drop_candidates(slot)
     slot.value[0], slot.prob[0] = value, min(max(probability, TAKEN_DOWN), 0.999)
     slot.other, slot.unsaid = 1.0 - slot.prob[0], 0.0
     slot.held, slot.turn, slot.grounding = value, call.turn + 1, Grounding.CONFIRMED
@@ -71,6 +70,19 @@ def take_down(call: Record, slot: Record, value: int, probability: float) -> Non
 @kernel
 def take_down_live(calls: Records, slots: Records, s: int, value: int, probability: float) -> None:
     take_down(calls[0], slots[0, s], value, probability)
+
+
+@subkernel
+def forget(slot: Record) -> None:
+    _drop_candidates(slot)
+    slot.other, slot.unsaid, slot.held, slot.grounding = 0.0, 1.0, NONE, Grounding.UNHEARD
+    slot.requests = slot.checks = 0
+
+
+@subkernel
+def _drop_candidates(slot: Record) -> None:
+    for k in range(CANDIDATES):
+        slot.value[k], slot.prob[k] = NONE, 0.0
 
 
 @subkernel

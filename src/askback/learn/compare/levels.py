@@ -17,6 +17,7 @@ from askback.simulate.accuracy import count_tracked
 from askback.simulate.conditions import Conditions
 from askback.simulate.episodes import BATCH, Batch, Simulator
 from askback.simulate.snapshot import Snapshot
+from askback.simulate.taking_down import Exchanges
 from askback.simulate.transcripts import Recorder, Transcriber
 
 Wanted = Callable[[Flags], Iterable[int]]  # Given which calls succeeded, those to spell out.
@@ -73,7 +74,10 @@ class InActs:
         layout = self.simulator.snapshot.layout
         policy = who.open(self._trained, layout, self._transcriber, [self._seed, first, 1])
         clock, aside = Stopwatch(), 0.0
-        batch = Batch(self.simulator, conditions, count, self._seed, first)
+        exchanges = Exchanges(self._trained.scribe(who.policy))
+        batch = Batch(
+            replace(self.simulator, exchanges=exchanges), conditions, count, self._seed, first
+        )
         for view in batch.turns(policy.tracker):
             batch.move(policy.choose(view))
             paused = time.thread_time()
@@ -95,7 +99,7 @@ class InActs:
                 recorder.note()
 
         batch, seconds = self.watch(who, conditions, count, first, look)
-        success, turns, _ = batch.results()
+        success, turns, *_ = batch.results()
         dialogues = (
             {b: recorder.dialogue(b) for b in wanted(success)} if wanted and recorder else {}
         )

@@ -266,10 +266,10 @@ def test_old_records_are_purged_but_a_key_is_still_spent(client_for, kitchen, st
 def test_servers_may_start_together_and_refuse_a_newer_format(store):
     with ThreadPoolExecutor() as pool:
         databases = list(pool.map(open_database, [store] * 4, [None] * 4))
-    databases[0].write("UPDATE askback_format SET version = 2")
+    databases[0].write("UPDATE askback_format SET version = 3")
     for database in databases:
         database.close()
-    with pytest.raises(StoreError, match=r"has format 2.*upgrade askback"):
+    with pytest.raises(StoreError, match=r"has format 3.*upgrade askback"):
         open_database(store, None)
 
 

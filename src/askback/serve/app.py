@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from askback.agent.core import TrainedAgent
 from askback.api import Agent
 from askback.errors import AskbackError
-from askback.serve import audio, completions, guard, native, operating, page, phone, rasa
+from askback.serve import audio, completions, ending, guard, native, operating, page, phone, rasa
 from askback.serve.bodies import json_response
 from askback.serve.desk import UNAVAILABLE, Desk
 from askback.serve.reloading import Reloader
@@ -38,7 +38,7 @@ def create_app(
         lifespan=lambda _: desk.open(),
     )
     app.state.desk, app.state.reloader, app.state.quiet_until = desk, Reloader(desk), 0.0
-    for channel in (native, rasa, operating, completions, audio, page):
+    for channel in (native, ending, rasa, operating, completions, audio, page):
         app.include_router(channel.router)
     if settings.twilio_token:
         app.include_router(phone.router)

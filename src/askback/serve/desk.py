@@ -10,17 +10,21 @@ from weakref import WeakValueDictionary
 
 from askback.agent.core import TrainedAgent
 from askback.agent.explain import why
+from askback.agent.privacy import Privacy, erased_notice
 from askback.agent.state import State
 from askback.agent.switchboard import checked_request
-from askback.domain.effect import Effect, Outcome
+from askback.domain.effect import Effect, Outcome, Rejected
 from askback.errors import AskbackError, DataError, InputError
-from askback.serve.exchange import Exchange, Step, resumed
+from askback.serve.discretion import discreet_logs
+from askback.serve.exchange import Exchange, resumed
+from askback.serve.keeping import Keeper, Step
 from askback.serve.ledger import GRACE, Ledger
 from askback.serve.metrics import Metrics
 from askback.serve.records import Records
 from askback.serve.settings import Settings
 from askback.serve.store import Database, StoreError, open_database
 from askback.serve.store.effects import Claim
+from askback.serve.store.sealing import Seal
 from askback.serve.store.turns import conversation_key, digest
 from askback.serve.workers import Background, Workers
 
@@ -60,6 +64,13 @@ class Desk:
         self._turning, self._offloaded = Workers("turn", 200), Workers("slow", 200)
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._in_hand = 0
+        self._privacy = Privacy(agent.domain)
+
+    @property
+    def privacy(self) -> Privacy:
+        if self._privacy.domain is not self.agent.domain:  # It has been reloaded.
+            self._privacy = Privacy(self.agent.domain)
+        return self._privacy
 
     async def turn(
         self,
@@ -79,9 +90,9 @@ class Desk:
         if not 0 < len(conversation) <= MAX_ID or len(str(checked.get("request_id"))) > MAX_ID:
             raise InputError(f"an id has from 1 to {MAX_ID} characters")
         key, now = conversation_key(owner, conversation), checked.get("now", self.settings.now)
-        language = self.settings.language
-        exchange = Exchange(self.agent, self.records, key, checked, channel, language, now)
-        work, named = self._measured(exchange, conversation), {"conversation": conversation}
+        language, keeper = self.settings.language, Keeper(self.privacy, owner, conversation)
+        exchange = Exchange(self.agent, self.records, keeper, key, checked, channel, language, now)
+        work, named = self._measured(exchange), {"conversation": conversation}
         if patience is None:
             step = await work
         else:
@@ -111,15 +122,26 @@ class Desk:
         return queue is not None and queue.locked()
 
     async def state(self, conversation: str, owner: str = "") -> State | None:
+        keeper = Keeper(self.privacy, owner, conversation)
+
         def read() -> State | None:
             last = self.records.turns.last(conversation_key(owner, conversation))
-            return last and resumed(self.agent, self.records, last)
+            return last and resumed(self.agent, self.records, keeper.open(last))
 
         return await self._turning(read)
 
-    async def commit(self, effect: Effect, conversation: str, owner: str = "") -> Outcome:
+    async def end(self, conversation: str, owner: str = "") -> bool:
+        """The caller has hung up. False if there is no such conversation."""
+        key = conversation_key(owner, conversation)
+        async with self._queues.setdefault(key, asyncio.Lock()):
+            return await self._turning(self.records.end, key)
+
+    async def commit(
+        self, effect: Effect, conversation: str, owner: str = "", seal: Seal | None = None
+    ) -> Outcome:
         """Run an effect at most once by its key."""
-        claim = Claim(effect, conversation, conversation_key(owner, conversation), asked=0)
+        key, seal = conversation_key(owner, conversation), seal or Seal.of(owner, conversation)
+        claim = Claim(effect, conversation, key, 0, self.privacy, seal)
         return await self._ledger.commit(claim, self.agent.run)
 
     async def offload(self, function: Callable[..., _T], *args: Any) -> _T:
@@ -128,16 +150,21 @@ class Desk:
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
-        purging = asyncio.create_task(self.records.keep_purging())
+        chores = (self.records.keep_purging(), self.records.keep_sweeping())
+        upkeep = [asyncio.create_task(chore) for chore in chores]
         try:
-            yield
+            with discreet_logs(lambda: bool(self.privacy.slots)):
+                try:
+                    yield
+                finally:
+                    await self._background.finish(STOPPING_SECONDS)
         finally:
-            purging.cancel()
-            await self._background.finish(STOPPING_SECONDS)
+            for task in upkeep:
+                task.cancel()
             for part in (self._turning, self._offloaded, self._ledger, self.records):
                 part.close()
 
-    async def _measured(self, exchange: Exchange, conversation: str) -> Step:
+    async def _measured(self, exchange: Exchange) -> Step:
         started, channel = time.perf_counter(), exchange.channel
         self._in_hand += 1
         try:
@@ -145,7 +172,7 @@ class Desk:
                 raise BusyError(f"more than {MAX_WAITING} turns are waiting")
             # The store alone would keep turns apart, but not in the order in which they came.
             async with self._queues.setdefault(exchange.key, asyncio.Lock()):
-                step = await self._take(exchange, conversation)
+                step = await self._take(exchange)
         except Exception as error:
             self.metrics.failures.labels(channel, type(error).__name__).inc()
             raise
@@ -155,15 +182,21 @@ class Desk:
         self.metrics.seconds.labels(channel).observe(time.perf_counter() - started)
         return step
 
-    async def _take(self, exchange: Exchange, conversation: str) -> Step:
+    async def _take(self, exchange: Exchange) -> Step:
         while True:
             step = await self._turning(exchange.advance)
             if step.state.effect is None:
                 return step
-            claim = Claim(step.state.effect, conversation, exchange.key, step.turn.stamp)
-            outcome = await self._ledger.commit(claim, exchange.agent.run)
+            outcome = await self._outcome(exchange, step, step.state.effect)
             if step.own:
                 return await self._turning(exchange.conclude, step, outcome)
             await asyncio.sleep(GRACE)  # Its own request may be alive, on another server.
             if told := await self._turning(exchange.retell, step, outcome):
                 return told
+
+    async def _outcome(self, exchange: Exchange, step: Step, effect: Effect) -> Outcome:
+        keeper, asked = exchange.keeper, step.turn.stamp
+        claim = Claim(effect, keeper.conversation, exchange.key, asked, keeper.privacy, keeper.seal)
+        if step.erased:  # It lacks the private values, so it must not start now.
+            return await self._ledger.recall(claim) or Rejected(erased_notice(effect.language))
+        return await self._ledger.commit(claim, exchange.agent.run)

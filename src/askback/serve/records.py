@@ -4,19 +4,25 @@ import asyncio
 import json
 import logging
 import time
+from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from askback.agent.state import State
+from askback.serve.keeping import storable
 from askback.serve.settings import Settings
 from askback.serve.store import Database, StoreError
+from askback.serve.store.aliases import Aliases
 from askback.serve.store.effects import Effects
 from askback.serve.store.keys import Keys
-from askback.serve.store.turns import Turn, Turns
+from askback.serve.store.sealing import ERASED
+from askback.serve.store.turns import Kept, Turn, Turns
 from askback.serve.workers import Workers
 
 PAGE = 200  # Turns of history at a time.
 PURGE_EVERY = 60.0  # Seconds.
+SWEEP_EVERY = 5.0
 PROBE_TIMEOUT = 1.0
 
 _log = logging.getLogger(__name__)
@@ -28,7 +34,9 @@ class Records:
     def __init__(self, database: Database, settings: Settings) -> None:
         self.turns, self.effects, self.keys = Turns(database), Effects(database), Keys(database)
         self._database, self._settings = database, settings
-        self._upkeep = Workers("upkeep", 2)
+        self._upkeep = Workers("upkeep", 3)
+        self.aliases = Aliases(database)
+        self._unscrubbed = True  # The last server may have died before it scrubbed.
         self._probe: asyncio.Future[bool] | None = None
 
     def is_idle(self, turn: Turn) -> bool:
@@ -48,7 +56,7 @@ class Records:
             for turn in self.turns.before(key, before, PAGE)
         ]
         state = State.from_json(last.state)
-        ended = state.ended or self.is_idle(last)
+        ended = state.ended or last.sealed == ERASED or self.is_idle(last)
         return {"language": state.language, "ended": ended, "turns": turns}
 
     def unconfirmed(self) -> list[dict[str, Any]]:
@@ -59,6 +67,28 @@ class Records:
         if found:
             self._database.scrub()
         return found
+
+    def erase(self, key: str, through: int) -> None:
+        """A call is over with that turn. The next sweep scrubs, so that no caller waits for it."""
+        self.effects.erase_sealed(key)
+        self.turns.erase(key, through)
+        self._unscrubbed = True
+
+    def end(self, key: str) -> bool:
+        if (last := self.turns.last(key)) is None:
+            return False
+        if last.sealed is not None:
+            self.erase(key, last.number)
+        elif (state := State.from_json(last.state)).effect is None:
+            self.turns.settle(last, Kept(last.answer, storable(replace(state, ended=True)), None))
+        return True
+
+    def sweep(self) -> None:
+        """Erase the calls that nobody ended, on any server."""
+        idle_since = time.time() - self._settings.idle_seconds
+        erased = self.turns.erase_ended(idle_since) + self.effects.erase_sealed_before(idle_since)
+        self._unscrubbed |= bool(erased + self.aliases.purge())
+        self._scrub()
 
     def purge(self) -> None:
         """A conversation that is still live keeps its last turn, however little is kept."""
@@ -79,6 +109,18 @@ class Records:
                 _log.warning("Old records were not purged: %s", error)
             await asyncio.sleep(PURGE_EVERY)
 
+    async def keep_sweeping(self) -> None:
+        failing = False
+        while True:
+            await asyncio.sleep(min(SWEEP_EVERY, max(self._settings.idle_seconds / 4, 0.25)))
+            try:
+                await self._upkeep(self.sweep)
+                failing = False
+            except StoreError as error:
+                if not failing:
+                    _log.warning("Ended calls are not being erased: %s", error)
+                failing = True
+
     async def reachable(self) -> bool:
         """Answers in time even if the store hangs, and leaves at most one thread waiting on it."""
         if self._probe is None or self._probe.done():
@@ -88,7 +130,18 @@ class Records:
 
     def close(self) -> None:
         self._upkeep.close()
+        with suppress(StoreError):
+            self._scrub()
         self._database.close()
+
+    def _scrub(self) -> None:
+        if self._unscrubbed:
+            self._unscrubbed = False
+            try:
+                self._database.scrub()
+            except StoreError:
+                self._unscrubbed = True
+                raise
 
     def _accepts_writes(self) -> bool:
         try:

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Iterable
 
 from askback.agent.state import State
 
@@ -14,7 +15,8 @@ _SECONDS = 600
 class Memo:
     """By the digest of a history. A state is used only if the next request shows its reply."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float = _SECONDS) -> None:
+        self._seconds = min(seconds, _SECONDS)
         self._states: OrderedDict[bytes, list[tuple[float, State]]] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -22,7 +24,21 @@ class Memo:
         """The latest first."""
         with self._lock:
             kept = self._states.get(digest, [])
-        return [state for made, state in kept if time.monotonic() - made < _SECONDS]
+        return [state for made, state in kept if time.monotonic() - made < self._seconds]
+
+    def forget(self, digests: Iterable[bytes]) -> None:
+        with self._lock:
+            for digest in digests:
+                self._states.pop(digest, None)
+
+    def expire(self) -> None:
+        """States hold private values, so old ones must go even while no others come."""
+        with self._lock:
+            while self._states:
+                made, _ = next(iter(self._states.values()))[0]
+                if time.monotonic() - made < self._seconds:
+                    break
+                self._states.popitem(last=False)
 
     def keep(self, digest: bytes, state: State) -> None:
         with self._lock:

@@ -12,7 +12,7 @@ from askback.agent.core import TrainedAgent
 from askback.agent.reply import Reply
 from askback.agent.state import State
 from askback.domain.effect import Outcome, Rejected, Unknown
-from askback.domain.model import SlotType
+from askback.domain.model import SlotType, TaskKind
 from askback.serve.completions.hearing import letters, letters_heard, was_heard
 from askback.serve.completions.history import Exchange, History
 from askback.serve.completions.memo import Memo
@@ -57,12 +57,17 @@ class Replay:
         for before, exchange in zip(exchanges[at:], exchanges[at + 1 :], strict=False):
             if not exchange.replies:
                 upcoming = self._turn(state, before.replies, exchange.said)
-                self.memo.keep(digests[-1], upcoming.state)
+                if upcoming.state.ended:
+                    self.memo.forget(digests)
+                else:
+                    self.memo.keep(digests[-1], upcoming.state)
                 return upcoming
             state = self._past_turn(state, before.replies, exchange)
         return Next(state)  # The caller has said nothing new.
 
     def _turn(self, state: State, replies: Sequence[str], said: str) -> Next:
+        if self._is_locked(state):
+            return Next(state)
         after, reply = self._respond(state, replies, said)
         if not was_heard(self.agent.domain, state, replies) and not _stands_alone(reply):
             return Next(state, channel_says(state.language, "again"))
@@ -77,7 +82,11 @@ class Replay:
 
     def _past_turn(self, state: State, replies: Sequence[str], exchange: Exchange) -> State:
         """Of the ways in which the turn may have gone, the one that the history shows."""
+        if self._is_locked(state):
+            return state
         after, _ = self._respond(state, replies, exchange.said)
+        if after.failed_lookups > state.failed_lookups and after.effect is None:
+            return after  # It counts, whatever the history says was replied.
         if after.effect is not None:
             # No ticket follows: the client had no commit step, or has dropped its messages.
             ways = [self._resolve(after, Unknown()), self._decline(after), state]
@@ -89,10 +98,18 @@ class Replay:
 
     def _respond(self, state: State, replies: Sequence[str], said: str) -> tuple[State, Reply]:
         if state.ended:
-            state = replace(self._start(), receipt=state.receipt)
+            state = replace(
+                self._start(), receipt=state.receipt, failed_lookups=state.failed_lookups
+            )
         unheard = is_recap(state) and not was_heard(self.agent.domain, state, replies)
         after = _OPEN_QUESTION if unheard else None
         return self.agent.respond(state, said, now=self.now, after=after)
+
+    def _is_locked(self, state: State) -> bool:
+        """A history is one call. If it began again, one request could try hundreds of keys."""
+        tasks = self.agent.domain.tasks.values()
+        allowed = (task.attempts for task in tasks if task.kind is TaskKind.LOOKUP)
+        return state.ended and any(state.failed_lookups >= attempts for attempts in allowed)
 
     def _tries_again(self, history: History, pending: State) -> bool:
         """A call with no receipt was cut off or failed. The caller may have objected since."""

@@ -1,13 +1,16 @@
 """The routes: models, completions, and the step that commits a form."""
 
+import asyncio
 import json
 import logging
 import secrets
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
@@ -20,9 +23,11 @@ from askback.serve.completions.history import read_history
 from askback.serve.completions.memo import Memo
 from askback.serve.completions.protocol import ChatRequest, Completion, events, whole
 from askback.serve.completions.replay import Replay
-from askback.serve.completions.tickets import Notary, Ticket, public_outcome
+from askback.serve.completions.tickets import TICKET_SECONDS, Notary, Ticket, public_outcome
 from askback.serve.desk import UNAVAILABLE, Desk
 from askback.serve.guard import owner_of
+from askback.serve.records import SWEEP_EVERY
+from askback.serve.store.sealing import Seal
 
 MODEL = "askback"
 _STARTED = int(time.time())
@@ -54,7 +59,25 @@ class _OpenAIRoute(APIRoute):
         return handle
 
 
-router = APIRouter(prefix="/v1", tags=["chat completions"], route_class=_OpenAIRoute)
+@asynccontextmanager
+async def _remembering(app: FastAPI) -> AsyncIterator[None]:
+    memo = app.state.completions_memo = Memo(app.state.desk.settings.idle_seconds)
+
+    async def keep_expiring() -> None:
+        while True:
+            await asyncio.sleep(SWEEP_EVERY)
+            memo.expire()
+
+    expiring = asyncio.create_task(keep_expiring())
+    try:
+        yield
+    finally:
+        expiring.cancel()
+
+
+router = APIRouter(
+    prefix="/v1", tags=["chat completions"], route_class=_OpenAIRoute, lifespan=_remembering
+)
 
 
 class Commit(BaseModel):
@@ -87,8 +110,6 @@ async def complete(chat: ChatRequest, request: Request) -> Response:
     # Many clients send a model's name of their own, which is let pass.
     if chat.model not in models and chat.model in [f"{MODEL}-{c}" for c in language_codes()]:
         return _no_model(desk, chat.model)
-    if not hasattr(request.app.state, "completions_memo"):
-        request.app.state.completions_memo = Memo()
     replay = Replay(
         agent,
         models.get(chat.model, models[MODEL]),
@@ -111,10 +132,22 @@ async def commit(body: Commit, request: Request) -> dict[str, Any]:
     ticket = notary.redeem(body.ticket)
     # A public server refuses an id that others could guess.
     owner = owner_of(request)
-    effect = ticket.effect(body.conversation, owner if body.conversation else "")
-    outcome = await desk.commit(effect, body.conversation or ticket.call, owner)
+    key = await desk.offload(_key, desk, ticket, body.conversation, owner)
+    effect, seal = replace(ticket.effect(), key=key), Seal.of("", ticket.call)
+    outcome = await desk.commit(effect, body.conversation or ticket.call, owner, seal)
     kind, fields = public_outcome(outcome)
     return {"outcome": kind, **fields, "receipt": notary.receipt(ticket, outcome)}
+
+
+def _key(desk: Desk, ticket: Ticket, conversation: str | None, owner: str) -> str:
+    """One for a ticket under any conversation, and for all of a conversation's tickets to one yes."""
+    aliases, settings, key = desk.records.aliases, desk.settings, ticket.name
+    brief = max(settings.idle_seconds, TICKET_SECONDS + 60)
+    if conversation:
+        shared = ticket.effect(conversation, owner).key
+        # With a guess at the id, that hash gives the values away, so it is not kept for good.
+        key = aliases.bind(shared, key, brief) if desk.privacy.slots else shared
+    return aliases.bind(ticket.name, key, max(brief, settings.keep_days * 86400))
 
 
 async def _notary(desk: Desk) -> Notary:

@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 from askback.agent.state import State
 from askback.domain.effect import Done, Effect, Outcome, Rejected, Unknown
 from askback.errors import InputError
+from askback.serve.store.sealing import Seal
 
 TICKET_SECONDS = 600  # A yes does not stand for ever.
 
-_SEALED = re.compile(r"askback1\.(ticket|receipt)\.([\w-]+)\.([0-9a-f]{32})", re.ASCII)
+# Those that begin `askback1` are signed but not encrypted, and are no longer issued.
+_SEALED = re.compile(r"askback([12])\.(ticket|receipt)\.([\w-]+)\.([0-9a-f]{32})", re.ASCII)
 _OUTCOMES: dict[str, type[Outcome]] = {"done": Done, "rejected": Rejected, "unknown": Unknown}
 
 
@@ -39,10 +41,10 @@ class Ticket(NamedTuple):
 
 
 class Notary:
-    """Signs with a secret that every server of one store has."""
+    """Signs and encrypts with a secret that every server of one store has."""
 
     def __init__(self, secret: bytes) -> None:
-        self._secret = secret
+        self._secret, self._cipher = secret, Seal(secret)
 
     def ticket(self, ticket: Ticket) -> str:
         return self._seal("ticket", [ticket.state.to_json(), ticket.call, ticket.issued])
@@ -69,17 +71,24 @@ class Notary:
         return ticket
 
     def _seal(self, kind: str, fields: list[Any]) -> str:
-        body = base64.urlsafe_b64encode(zlib.compress(json.dumps(fields).encode()))
-        text = body.decode().rstrip("=")
-        return f"askback1.{kind}.{text}.{self._signature(kind, text)}"
+        body = self._cipher.close(json.dumps(fields))
+        return f"askback2.{kind}.{body}.{self._signature(kind, body)}"
 
     def _open(self, wanted: str, text: str) -> Iterator[list[Any]]:
-        for kind, body, signature in _SEALED.findall(text):
+        for version, kind, body, signature in _SEALED.findall(text):
             if kind == wanted and hmac.compare_digest(signature, self._signature(kind, body)):
-                yield json.loads(zlib.decompress(base64.urlsafe_b64decode(body + "==")))
+                if opened := (_unpacked if version == "1" else self._cipher.open)(body):
+                    yield json.loads(opened)
 
     def _signature(self, kind: str, body: str) -> str:
         return hmac.new(self._secret, f"{kind}.{body}".encode(), "sha256").hexdigest()[:32]
+
+
+def _unpacked(body: str) -> str | None:
+    try:
+        return zlib.decompress(base64.urlsafe_b64decode(body + "==")).decode()
+    except (zlib.error, ValueError):
+        return None
 
 
 def public_outcome(outcome: Outcome) -> tuple[str, dict[str, Any]]:

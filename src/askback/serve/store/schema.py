@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from askback.serve.store.database import Database, StoreError
 
-STORE_FORMAT = 1
+STORE_FORMAT = 2
 
 _VERSION = "CREATE TABLE IF NOT EXISTS askback_format (version INTEGER PRIMARY KEY)"
 _TABLES = (
@@ -42,22 +42,53 @@ _TABLES = (
         ON askback_effects (at) WHERE effect IS NOT NULL""",
     "CREATE INDEX IF NOT EXISTS askback_effects_listed ON askback_effects (at) WHERE listed = 1",
     "CREATE TABLE IF NOT EXISTS askback_secrets (name TEXT PRIMARY KEY, secret TEXT NOT NULL)",
+    """CREATE TABLE IF NOT EXISTS askback_aliases (
+        name TEXT PRIMARY KEY, key TEXT NOT NULL, expires DOUBLE PRECISION NOT NULL)""",
+    "CREATE INDEX IF NOT EXISTS askback_aliases_expires ON askback_aliases (expires)",
+)
+# Since format 2, each of these has a column for what is private, until its call ends.
+_SEALING = ("askback_turns", "askback_effects")
+_FINISH = (
+    *(
+        f"CREATE INDEX IF NOT EXISTS {table}_sealed ON {table} (conversation) WHERE sealed <> ''"
+        for table in _SEALING
+    ),
     f"INSERT INTO askback_format VALUES ({STORE_FORMAT}) ON CONFLICT DO NOTHING",
+    f"DELETE FROM askback_format WHERE version < {STORE_FORMAT}",
 )
 
 
 def prepare(database: Database) -> None:
     """A store that is ready is only read, so its user needs no right to create tables."""
     database.read("SELECT 1")
-    version, complete = 0, False
+    if _is_ready(database):
+        return
+    additions = [
+        f"ALTER TABLE {table} ADD COLUMN sealed TEXT"
+        for table in _SEALING
+        if not _answers(database, f"SELECT sealed FROM {table} LIMIT 0")
+    ]
+    try:
+        database.create((_VERSION, *_TABLES, *additions, *_FINISH))
+    except StoreError:
+        if not _is_ready(database):  # Or another server added the columns first.
+            raise
+
+
+def _is_ready(database: Database) -> bool:
+    version = 0
     with suppress(StoreError):
         version = database.read("SELECT max(version) FROM askback_format")[0][0] or 0
-        database.read("SELECT count(*) FROM askback_secrets")
-        complete = version > 0
     if version > STORE_FORMAT:
         raise StoreError(
             f"the store {database.name} has format {version}, and this askback reads "
             f"format {STORE_FORMAT}; upgrade askback"
         )
-    if not complete:
-        database.create((_VERSION, *_TABLES))
+    return version == STORE_FORMAT and _answers(database, "SELECT count(*) FROM askback_secrets")
+
+
+def _answers(database: Database, query: str) -> bool:
+    with suppress(StoreError):
+        database.read(query)
+        return True
+    return False

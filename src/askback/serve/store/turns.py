@@ -20,11 +20,21 @@ class Turn(NamedTuple):
     request: str  # This and the next two are JSON.
     answer: str
     state: str
+    sealed: str | None = None  # If there are private slots, the answer and state with them.
+
+
+class Kept(NamedTuple):
+    """The last three columns of a turn."""
+
+    answer: str
+    state: str
+    sealed: str | None
 
 
 _SELECT = f"SELECT {', '.join(Turn._fields)} FROM askback_turns WHERE conversation = ?"
 _EXISTS = "SELECT 1 FROM askback_turns WHERE conversation = ? AND number = ? AND stamp = ?"
 _INSERT = f"INSERT INTO askback_turns SELECT {', '.join('?' * len(Turn._fields))}"
+_ERASE = "UPDATE askback_turns AS t SET sealed = '' WHERE sealed <> ''"
 
 
 def digest(*names: str) -> str:
@@ -67,14 +77,30 @@ class Turns:
             or self._database.read(_EXISTS, *turn[:3])
         )
 
-    def settle(self, turn: Turn, answer: str, state: str) -> Turn | None:
+    def settle(self, turn: Turn, kept: Kept) -> Turn | None:
         """Put an effect's outcome in place of "one moment". The first to do so stands."""
         self._database.write(
-            "UPDATE askback_turns SET answer = ?, state = ? "
+            "UPDATE askback_turns "
+            "SET answer = ?, state = ?, sealed = CASE WHEN sealed = '' THEN '' ELSE ? END "
             "WHERE conversation = ? AND number = ? AND stamp = ? AND state = ?",
-            *(answer, state, *turn[:3], turn.state),
+            *(*kept, *turn[:3], turn.state),
         )
         return self._one(f"{_SELECT} AND number = ? AND stamp = ?", *turn[:3])
+
+    def erase(self, conversation: str, through: int) -> int:
+        """Drop what is sealed in the turns up to that number."""
+        return self._database.write(
+            f"{_ERASE} AND conversation = ? AND number <= ?", conversation, through
+        )
+
+    def erase_ended(self, idle_since: float) -> int:
+        """The same for each call that is idle, or whose server died while erasing it."""
+        others = "SELECT 1 FROM askback_turns AS other WHERE other.conversation = t.conversation"
+        return self._database.write(
+            f"""{_ERASE} AND (t.at < ? AND NOT EXISTS ({others} AND other.at >= ?)
+            OR EXISTS ({others} AND other.number > t.number AND other.sealed = ''))""",
+            *(idle_since, idle_since),
+        )
 
     def delete(self, conversation: str) -> int:
         statement = "DELETE FROM askback_turns WHERE conversation = ?"

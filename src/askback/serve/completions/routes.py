@@ -140,7 +140,7 @@ async def commit(body: Commit, request: Request) -> dict[str, Any]:
 
 
 def _key(desk: Desk, ticket: Ticket, conversation: str | None, owner: str) -> str:
-    """One for a ticket under any conversation, and for all of a conversation's tickets to one yes."""
+    """One for a ticket under any conversation, and for a conversation's tickets to one yes."""
     aliases, settings, key = desk.records.aliases, desk.settings, ticket.name
     brief = max(settings.idle_seconds, TICKET_SECONDS + 60)
     if conversation:

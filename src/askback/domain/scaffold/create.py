@@ -111,6 +111,12 @@ class _Maker:
             (f"Commented out in {FILE_NAME}, as they look personal or secret:", found.private),
         ):
             notes += [f"{lead} {', '.join(columns)}."] if columns else []
+        if found.private:
+            notes.append(
+                "To let any caller hear one, remove its #; to search by it or name the rows by it, "
+                "move it to `search` or `key`. To give callers only their own rows, put what they "
+                "must know under `match`, in place of `search` and `key`."
+            )
         if variables:
             names = " and ".join(variables)
             return [*notes, f"The password was not saved: put it in the environment, as {names}."]

@@ -1,16 +1,16 @@
 """Ask the data about the values held, and tell the policy what it says."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from askback.acts import Item
 from askback.agent.browsing import find_again
-from askback.agent.state import Offer
+from askback.agent.state import Offer, State
 from askback.decide.allowed import PROVEN
 from askback.domain.domain import Domain
 from askback.domain.model import Need, Task, TaskKind
-from askback.domain.source import Found, Gap
+from askback.domain.source import Found, Gap, Row
 from askback.track.history import History
 from askback.track.records import NONE
 from askback.track.sheet import Sheet
@@ -47,6 +47,24 @@ def consult(
     for name in found.relaxations:
         sheet.row[sheet.place[name]]["frees"] = search.slots[name] is not Need.REQUIRED
     return Consulted(found, gone=gone)
+
+
+def keep_first_row(domain: Domain, sheet: Sheet, state: State) -> Mapping[str, Row]:
+    """The first of a form's two rows, which is kept while the second is looked for.
+
+    It supplies what that search requires: an appointment is moved within its own service.
+    """
+    if not sheet.call["passed"]:
+        return {}
+    form = domain.tasks[sheet.layout.tasks[sheet.call["wanted"]]]
+    if state.belief.counters.get("passed") or not (form.first and form.after and state.offer):
+        return state.rows
+    row = state.offer.row
+    for name, need in domain.tasks[form.after].slots.items():
+        value = domain.canonical(name, str(row[name])) if name in row else None
+        if value and need is Need.REQUIRED:
+            sheet.take_down(name, value, 1.0)
+    return {form.first: row}
 
 
 def _search(task: Task, sheet: Sheet, excluded: Sequence[Item], now: datetime) -> Found | None:

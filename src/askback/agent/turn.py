@@ -9,7 +9,7 @@ from typing import NamedTuple
 from askback.acts import DONTCARE, TASK, Act, Acts, Item, Kind, Reading
 from askback.agent.composing import Composer
 from askback.agent.concluding import conclude
-from askback.agent.consulting import consult
+from askback.agent.consulting import consult, keep_first_row
 from askback.agent.cues import cue_for, form_under_way
 from askback.agent.said import Said
 from askback.agent.state import State
@@ -75,7 +75,7 @@ class Manager:
         if undone and not too_late and undone != sheet.held().get(TASK, sheet.task):
             undone = None  # There was nothing to back out of.
         refused, ranked = self._track(sheet, readings, said, undone, now, dictated or {})
-        state = self._with_rows(sheet, state)
+        state = replace(state, rows=keep_first_row(self._domain, sheet, state))
         # A yes is no consent from someone who is lost, or to a recap that this agent did not give.
         if said.kinds & {Kind.HELP, Kind.REPEAT} or (
             asked is Move.RECAP and after not in (None, state.acts)
@@ -153,15 +153,6 @@ class Manager:
         force(sheet, Move.HANDOVER)
         message = Message((Act(Kind.HANDOVER),), sheet.task, now, cue=cue)
         return Decision(replace(state, belief=sheet.belief(), ended=True), message)
-
-    def _with_rows(self, sheet: Sheet, state: State) -> State:
-        """Keep the first of a form's two rows while the second is looked for."""
-        first = self._domain.tasks[self._layout.tasks[sheet.call["wanted"]]].first
-        if not sheet.call["passed"]:
-            return replace(state, rows={}) if state.rows else state
-        if first and state.offer and not state.belief.counters.get("passed"):
-            return replace(state, rows={first: state.offer.row})
-        return state
 
     def _track(
         self,

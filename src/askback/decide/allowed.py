@@ -129,9 +129,20 @@ def _stuck(call: Record, slots: Records) -> bool:
 
 
 @subkernel
+def _next_to_dictate(slots: Records, rule: Record) -> int:
+    due = NONE
+    # It is too long a job to begin on a guess at the task.
+    if not is_missing(slots[TASK_SLOT], need_of(rule, slots, TASK_SLOT)):
+        for s in range(len(slots)):
+            if rule.dictated[s] and is_missing(slots[s], rule.need[s]):
+                due = s if due == NONE or rule.dictated[s] < rule.dictated[due] else due
+    return due
+
+
+@subkernel
 def _allow_questions(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
     echoable = wanting = 0
-    queued, task_need = False, need_of(rule, slots, TASK_SLOT)
+    due = _next_to_dictate(slots, rule)
     for s in range(len(slots)):
         echoable += rule.need[s] != UNUSED and is_echoable(slots[s])
     for s in range(len(slots)):
@@ -139,12 +150,8 @@ def _allow_questions(call: Record, slots: Records, rule: Record, allowed: Ints) 
         if need == UNUSED or _is_taken_down(slot, rule, s):
             continue
         lacking = is_missing(slot, need) or is_open(call, slot, need)
-        # Dictation is too long to begin on a guess at the task.
-        if lacking and rule.dictated[s] and (queued or is_missing(slots[TASK_SLOT], task_need)):
+        if lacking and rule.dictated[s] and s != due:
             continue
-        queued |= (
-            lacking and rule.dictated[s] != 0
-        )  # They are taken down one by one, in their order.
         wanting += lacking and not rule.dictated[s]
         # Between two clear rivals, asking from scratch would throw away what was heard.
         doubtful = slot.held != NONE and slot.prob[0] < 0.7 and slot.prob[0] + slot.prob[1] < 0.85

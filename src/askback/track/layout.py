@@ -20,7 +20,7 @@ _NEEDS = {Need.OPTIONAL: OPTIONAL, Need.NARROWING: NARROWING, Need.REQUIRED: REQ
 
 TASK_RULES = record(
     need=(np.int8, MAX_SLOTS),
-    dictated=(np.int8, MAX_SLOTS),
+    dictated=(np.int8, MAX_SLOTS),  # 0, or above it in the order in which they are taken down.
     first=np.int8,
     after=np.int8,
     is_form=np.bool_,
@@ -51,7 +51,9 @@ class Layout:
         for row, task in zip(rules, domain.tasks.values(), strict=True):
             row["after"] = tasks.index(task.after) if task.after else NONE
             row["first"] = tasks.index(task.first) if task.first else NONE
-            row["dictated"][: len(slots)] = [name in domain.dictated for name in slots]
+            for turn, name in enumerate((*task.slots, *domain.dictated), 1):
+                if name in domain.dictated and not row["dictated"][slots.index(name)]:
+                    row["dictated"][slots.index(name)] = turn
             row["is_lookup"] = task.kind is TaskKind.LOOKUP
             row["is_form"] = task.kind is TaskKind.FORM
             row["is_search"] = task.kind is TaskKind.SEARCH

@@ -13,6 +13,7 @@ from askback.agent.consulting import consult, keep_first_row
 from askback.agent.cues import cue_for, form_under_way
 from askback.agent.said import Said
 from askback.agent.state import State
+from askback.agent.verdicts import backs_out, reread_verdict
 from askback.decide.allowed import MAX_STALLED
 from askback.decide.live import follow, force
 from askback.decide.policy import Policy
@@ -67,10 +68,9 @@ class Manager:
         sheet.call["line"], sheet.call["luck"] = line, zlib.crc32(state.conversation.encode())
         if after is not None:
             recall(sheet, self._domain, after)
-        if self._agrees_and_moves_on(sheet, said):
-            readings = [Reading((Act(Kind.AFFIRM),), sum(r.confidence for r in readings))]
-            said = Said(readings)
-        asked, undone = sheet.move, self._backs_out(said)
+        if reread := reread_verdict(self._domain, sheet, state, readings, said, now):
+            readings, said = reread, Said(reread)
+        asked, undone = sheet.move, backs_out(self._domain, said)
         too_late = undone and self._is_submitted(sheet, state, undone)
         if undone and not too_late and undone != sheet.held().get(TASK, sheet.task):
             undone = None  # There was nothing to back out of.
@@ -188,25 +188,6 @@ class Manager:
         note_progress(sheet.calls, sheet.slots, heard, self._layout.rules)
         history.leave_named_row(sheet)
         return refused, tuple(ranked)
-
-    def _agrees_and_moves_on(self, sheet: Sheet, said: Said) -> bool:
-        """ "Yes, and back on Sunday": what was agreed is done first."""
-        task = self._domain.tasks[sheet.task]
-        if sheet.move is not Move.RECAP or task.kind is not TaskKind.FORM:
-            return False
-        wishes = (value for slot, value in said.items(Kind.INFORM) if slot == TASK)
-        moves_on = Kind.RETURN in said.kinds or any(
-            t not in (task.name, task.after) for t in wishes
-        )
-        return moves_on and said.kinds - {Kind.THANK, Kind.RETURN, Kind.INFORM} == {Kind.AFFIRM}
-
-    def _backs_out(self, said: Said) -> str | None:
-        """The form that the caller no longer wants, if any."""
-        for slot, name in said.items(Kind.DENY):
-            task = self._domain.tasks.get(name or "")
-            if slot == TASK and task is not None and task.kind is TaskKind.FORM:
-                return task.name
-        return None
 
     def _is_submitted(self, sheet: Sheet, state: State, task: str) -> bool:
         """The form went to its function, and no new one has been begun."""

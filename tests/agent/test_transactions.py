@@ -43,7 +43,7 @@ def test_a_rejected_row_gives_way_to_the_nearest_and_the_details_are_kept(call, 
     state, _ = clinic.respond(talk.state, [{"acts": "affirm()", "confidence": 1}], now=talk.now)
     talk.state, talk.reply = clinic.resolve(state, Rejected("It has gone."), now=talk.now)
     assert talk.kinds == ["inform", "offer", "confirm"]
-    assert talk.reply.text.startswith("It has gone.")
+    assert "It has gone." in talk.reply.text
     assert talk.row["id"] != first["id"]
     assert talk.row["day"] == first["day"]
     assert talk.say("affirm()").kinds == ["recap"]

@@ -1,17 +1,21 @@
 """A trained agent: understand, track, decide, generate."""
 
 import uuid
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
-from askback.acts import Act, Acts, Kind, Reading
+from askback.acts import Act, Acts, Hypothesis, Kind, Reading
 from askback.agent.asides import Asides
 from askback.agent.choosing import PolicyLike, open_policy
-from askback.agent.handing import handover_of, note_handover
+from askback.agent.dictating import Dictation
+from askback.agent.handing import leave_at_once, note_handover
 from askback.agent.inputs import Heard, Keys, as_acts, local_time, normalise
+from askback.agent.interpreting import Interpreter
+from askback.agent.noting import Noter, Notes, note_acts
 from askback.agent.pending import pending, task_in_hand
-from askback.agent.reply import Reply, slot_values
-from askback.agent.rereading import as_pointing, as_values
+from askback.agent.reply import Reply, reply_of
 from askback.agent.said import Said
 from askback.agent.state import State
 from askback.agent.trained import Trained
@@ -23,29 +27,24 @@ from askback.errors import InputError, LanguageError
 from askback.generate.message import Generator, Message
 from askback.generate.templates import Templates
 from askback.track.layout import Layout
-from askback.track.records import Line, Move
-from askback.understand.decoder import Context, Decoder
-from askback.understand.lists.decoder import ListDecoder
-from askback.understand.loading import load_decoder
-
-_MAX_READINGS = 24
-_NEGLIGIBLE = 0.001  # Of the best reading's confidence.
-_UNHEARD = Reading((Act(Kind.NULL),))
+from askback.track.records import Line
 
 
-class TrainedAgent:
+class TrainedAgent(Interpreter):
     """Holds no conversation, so one agent serves any number of them, from any thread."""
 
     def __init__(self, domain: Domain, trained: Trained, policy: PolicyLike | None = None) -> None:
-        self.domain, self.trained = domain, trained
-        chosen = open_policy(policy or domain.policy, Layout.of(domain), trained)
-        self._manager = Manager(domain, chosen)
+        super().__init__(domain, trained)
+        policy = policy or domain.policy
+        self._manager = Manager(domain, open_policy(policy, Layout.of(domain), trained))
         self._asides = Asides(domain)
         self._generators: dict[str, Generator] = {
             language: Templates(domain, language) for language in domain.languages
         }
-        self.decoders: dict[str, Decoder] = {}
-        self._list_decoders: dict[str, ListDecoder | None] = {}
+        self._dictation: Dictation | None = None
+        if domain.dictated:
+            self._dictation = Dictation(domain, self._manager, trained.scribe(policy))
+            self._noters = {language: Noter(domain, language) for language in domain.languages}
 
     def start(
         self,
@@ -82,48 +81,40 @@ class TrainedAgent:
             raise InputError("the last reply has an effect; pass its outcome to resolve() first")
         moment = local_time(now, self.domain.timezone)
         context = None if after is None else as_acts(after)
-        language = self._spoken(language or state.language)
+        language, is_keyed = self._spoken(language or state.language), isinstance(heard, Keys)
         if state.ended and context is None:
             state, _ = self.start(language, now=moment, keypad=state.keypad)
-        if switched := language != state.language:
-            state = replace(state, language=language)
-        if keypad is None:
-            keypad = state.keypad or isinstance(heard, Keys)
-        if keypad != state.keypad:
-            state = replace(state, keypad=keypad)
-        belief, first, typed = state.belief, "", typed or isinstance(heard, Keys)
-        hypotheses, readings, line = normalise(heard, typed, belief.counters.get("doubt", 0.0))
-        if hypotheses and (aside := self._asides.hear(hypotheses, state, moment)):
-            language, first, hypotheses = aside.language, aside.text, aside.rest
-            state, switched = replace(state, language=language), language != state.language
+        spoken, keypad = state.language, (state.keypad or is_keyed) if keypad is None else keypad
+        if (language, keypad) != (spoken, state.keypad):
+            state = replace(state, language=language, keypad=keypad)
+        if self._dictation:
+            state = self._dictation.recall(state, context)
+        doubt, first = state.belief.counters.get("doubt", 0.0), ""
+        hypotheses, readings, line = normalise(heard, typed, doubt)
+        may_digress = hypotheses and not (is_keyed and state.dictating)
+        if may_digress and (aside := self._asides.hear(hypotheses, state, moment)):
+            state, first, hypotheses = (
+                replace(state, language=aside.language),
+                aside.text,
+                aside.rest,
+            )
             if aside.kind == "urgent":
-                belief = replace(belief, move=Move.HANDOVER.name)
-                state = replace(state, belief=belief, ended=True, handover=aside.name)
-                message = Message((Act(Kind.HANDOVER),), task_in_hand(self.domain, state), moment)
-                return self._say(Decision(state, message), first, alone=True)
+                leaving = leave_at_once(self._manager, state, aside.name, moment)
+                return self._say(leaving, first, alone=True)
             if not hypotheses:
                 return self._say(Decision(state, pending(self.domain, state, moment)), first)
-        last_acts = state.acts if context is None else context
-        if hypotheses:
-            known = Context(moment, last_acts, belief.held(), belief.task, typed)
-            if line is Line.SCORED and (lists := self._list_decoder(language)):
-                chances = {name: dict(slot.values) for name, slot in belief.slots.items()}
-                readings = lists.read(hypotheses, known, chances)
-            else:
-                readings = self.decoder(language).read(hypotheses, known) or [_UNHEARD]
-        row = state.offer.row if state.offer and belief.counters.get("offered") else None
-        meant = as_pointing(
-            self.domain, last_acts, row, as_values(self.domain, last_acts, readings)
-        )
-        likely = [r for r in meant if r.confidence > _NEGLIGIBLE * meant[0].confidence]
-        del likely[_MAX_READINGS:]
-        said = Said(likely)
+        notes = self._note(state, hypotheses, readings, line, moment, context)
+        said = Said(notes.readings)
         repeats = said.kinds - {Kind.NEGATE, Kind.NULL, Kind.THANK} == {Kind.REPEAT}
-        if repeats and context is None:
-            if switched or first:
-                return self._say(Decision(state, pending(self.domain, state, moment)), first)
-            return state, self._reply(state, task_in_hand(self.domain, state))
-        return self._say(self._manager.decide(state, likely, said, line, moment, context), first)
+        if repeats and context is None and not notes.pieces:
+            if state.language == spoken and not first:
+                return state, reply_of(state, task_in_hand(self.domain, state))
+            decision = Decision(state, pending(self.domain, state, moment))
+        elif self._dictation:
+            decision = self._dictation.decide(state, notes, line, moment, context)
+        else:
+            decision = self._manager.decide(state, notes.readings, said, line, moment, context)
+        return self._say(decision, first)
 
     def run(self, effect: Effect) -> Outcome:
         """Call the user's function for an effect. A failure or a delay is the outcome Unknown."""
@@ -144,9 +135,12 @@ class TrainedAgent:
             raise InputError(f"an outcome is Done, Rejected or Unknown, not {outcome!r:.80}")
         if state.handover is not None:  # The caller has been told, whatever came of it.
             state = replace(state, effect=None)
-            return state, self._reply(state, task_in_hand(self.domain, state))
+            return state, reply_of(state, task_in_hand(self.domain, state))
         moment = local_time(now, self.domain.timezone)
-        return self._say(self._manager.resolve(state, state.effect.task, outcome, moment))
+        decision = self._manager.resolve(state, state.effect.task, outcome, moment)
+        return self._say(
+            self._dictation.take_over(state, decision) if self._dictation else decision
+        )
 
     def _spoken(self, language: str) -> str:
         if language not in self.domain.languages:
@@ -156,20 +150,25 @@ class TrainedAgent:
             )
         return language
 
-    def decoder(self, language: str) -> Decoder:
-        if language not in self.decoders:
-            arrays = dict(self.trained.decoders[language])
-            self.decoders[language] = load_decoder(self.domain, language, arrays)
-        return self.decoders[language]
-
-    def _list_decoder(self, language: str) -> ListDecoder | None:
-        """Only an agent that was trained on recorded calls has one."""
-        if language not in self._list_decoders:
-            arrays, sentences = self.trained.decoders[language], self.decoder(language)
-            self._list_decoders[language] = ListDecoder.load(
-                self.domain, language, sentences, arrays
+    def _note(
+        self,
+        state: State,
+        hypotheses: Sequence[Hypothesis],
+        readings: Sequence[Reading],
+        line: Line,
+        now: datetime,
+        after: Acts | None,
+    ) -> Notes:
+        asked, typed = state.acts if after is None else after, line is Line.TYPED
+        if not hypotheses:
+            meant = self._in_context(state, asked, readings)
+            return (
+                note_acts(self.domain, state, meant, typed) if self._dictation else Notes({}, meant)
             )
-        return self._list_decoders[language]
+        understand = partial(self._decode, state, asked, line, now)
+        if not self._dictation:
+            return Notes({}, understand(hypotheses))
+        return self._noters[state.language].note(state, hypotheses, understand, now.date(), typed)
 
     def _say(self, decision: Decision, first: str = "", alone: bool = False) -> tuple[State, Reply]:
         """`first` is approved text, said before the message or, if `alone`, in its place."""
@@ -180,20 +179,4 @@ class TrainedAgent:
             text=first if alone else f"{first} {generator.say(message)}".lstrip(),
             results=() if message.row is None else (message.row,),
         )
-        return state, self._reply(state, message.task, decision.readings)
-
-    @staticmethod
-    def _reply(state: State, task: str, readings: tuple[Reading, ...] = ()) -> Reply:
-        slots = slot_values(state.belief)
-        return Reply(
-            state.text,
-            state.acts,
-            task,
-            state.ended,
-            slots,
-            state.results,
-            state.effect,
-            readings,
-            handover_of(state),
-            state.language,
-        )
+        return state, reply_of(state, message.task, decision.readings)

@@ -2,9 +2,11 @@
 
 import hashlib
 from dataclasses import replace
+from datetime import datetime
 
-from askback.acts import DONTCARE, TASK, Kind
-from askback.agent.reply import Handover
+from askback.acts import Kind
+from askback.agent.reply import collected
+from askback.agent.turn import Decision, Manager
 from askback.agent.state import State
 from askback.domain.asides import HANDOVER
 from askback.domain.domain import Domain
@@ -22,14 +24,10 @@ def note_handover(domain: Domain, state: State, message: Message) -> State:
     if domain.hand_over is None:
         return state
     key = hashlib.sha256(f"{state.conversation} {HANDOVER}".encode()).hexdigest()[:32]
-    effect = Effect(HANDOVER, _values(state), {"reason": reason}, key, state.language, state.rows)
+    effect = Effect(HANDOVER, collected(state), {"reason": reason}, key, state.language, state.rows)
     return replace(state, effect=effect)
 
 
-def handover_of(state: State) -> Handover | None:
-    return Handover(state.handover, _values(state), state.rows) if state.handover else None
-
-
-def _values(state: State) -> dict[str, str]:
-    held = state.belief.held()
-    return {name: value for name, value in held.items() if name != TASK and value != DONTCARE}
+def leave_at_once(manager: Manager, state: State, reason: str, now: datetime) -> Decision:
+    decision = manager.hand_over(state, now)
+    return decision._replace(state=replace(decision.state, handover=reason))

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from askback.acts import TASK, Acts, Reading, format_acts
+from askback.acts import DONTCARE, TASK, Acts, Reading, format_acts
+from askback.agent.state import State
 from askback.domain.effect import Effect
 from askback.domain.source import Row
 from askback.track.belief import Belief
@@ -59,6 +60,26 @@ class Reply:
             "handover": self.handover and self.handover.to_dict(),
             "language": self.language,
         }
+
+
+def reply_of(state: State, task: str, readings: tuple[Reading, ...] = ()) -> Reply:
+    return Reply(
+        state.text,
+        state.acts,
+        task,
+        state.ended,
+        slot_values(state.belief),
+        state.results,
+        state.effect,
+        readings,
+        Handover(state.handover, collected(state), state.rows) if state.handover else None,
+        state.language,
+    )
+
+
+def collected(state: State) -> dict[str, str]:
+    held = state.belief.held()
+    return {name: value for name, value in held.items() if name != TASK and value != DONTCARE}
 
 
 def slot_values(belief: Belief) -> dict[str, SlotValue]:

@@ -40,6 +40,14 @@ class Step(StrEnum):
     NEAREST = "nearest"  # To a row that the function rejected.
 
 
+class Misfit(StrEnum):
+    """Why what the caller dictated cannot be the value."""
+
+    LONG = "long"
+    SHAPE = "shape"  # It fits no pattern, or is no real date.
+    FUTURE = "future"
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     acts: Acts
@@ -58,6 +66,7 @@ class Message:
     outcome: Outcome | None = None  # Of a commit.
     former: Row | None = None  # With a form after two tasks: the row of the first.
     dictation: Question | None = None  # With request() or confirm() of a dictated slot.
+    misfit: Misfit | None = None  # With `dictation`.
 
 
 class Generator(Protocol):

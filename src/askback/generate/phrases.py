@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from askback.acts import DONTCARE, TASK, Kind, Window
 from askback.domain.domain import Domain
 from askback.domain.model import Role, SlotType, Task, TaskKind, Words
 from askback.domain.nouns import singular
+from askback.generate.dictated import Dictated
 from askback.generate.keys import KEYS
 from askback.generate.message import Message
 from askback.generate.prompts import Prompts, fill_own
@@ -52,6 +53,10 @@ class Phrases:
         self._window = lru_cache(maxsize=512)(self._word_window)
         self._item = lru_cache(maxsize=1024)(self._word_item)
         self._layout = lru_cache(maxsize=256)(self._lay_out)
+
+    @cached_property
+    def dictated(self) -> Dictated:
+        return Dictated(self.prompts, load_language(self.language))
 
     def sentence(
         self, message: Message, key: str, /, *variants: str | None, about: str = "", **values: str
@@ -127,6 +132,8 @@ class Phrases:
         """A canonical value on its own. One that cannot be read is said as it is."""
         if slot == TASK:
             return self.purpose(value)
+        if slot in self.domain.dictated:
+            return self.dictated.value(self.domain.slots[slot], value)
         kind = self.label(slot).type
         if kind in LISTED:
             entry = self.domain.catalog(slot).find(value)
@@ -180,6 +187,9 @@ class Phrases:
         if value is None:
             return self.label(slot).text
         said = "" if value == DONTCARE else self.value(slot, value, message)
+        if slot in self.domain.dictated:  # Not cached, for it is one caller's own.
+            label = self.label(slot)
+            return self.part("dictated", *label.variants, slot=label.text, value=said)
         return self._item(slot, value, said, form)
 
     def items(self, items: Iterable[tuple[str, str | None]], message: Message) -> str:

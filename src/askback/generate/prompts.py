@@ -23,6 +23,9 @@ class Prompts:
 
     def __init__(self, domain: Domain, language: str) -> None:
         data = load_language(language).data("prompts")
+        if domain.dictated:
+            more = load_language(language).data("dictating")
+            data = {table: data[table] | more[table] for table in ("say", "part", "words")}
         self.words: Mapping[str, Any] = data["words"]
         self._sentences = _compile_all(data["say"])
         self._parts = _compile_all(data["part"])

@@ -4,7 +4,7 @@ from askback.acts import TASK, Act, Item, Kind
 from askback.domain.domain import Domain
 from askback.domain.effect import Done, Outcome, Rejected, Unknown
 from askback.domain.model import TaskKind
-from askback.generate import answers, questions
+from askback.generate import answers, dictating, questions
 from askback.generate.message import Cue, Message
 from askback.generate.phrases import Phrases
 
@@ -43,6 +43,8 @@ class Templates:
                 return phrases.sentence(message, "greet", tasks=self._tasks())
             case Kind.ASK:
                 return self._ask(message, previous)
+            case Kind.REQUEST | Kind.CONFIRM if items and message.dictation:
+                return dictating.ask(phrases, message, items[0])
             case Kind.REQUEST if items:
                 return " ".join(questions.request(phrases, message, slot) for slot, _ in items)
             case Kind.IMPLICIT if items:
@@ -87,8 +89,9 @@ class Templates:
             task.after or 0 < len(message.missing) < len(task.slots)
         ):
             # A yes or no would not say which of two questions it answers.
-            slots = [slot for slot in message.missing if not phrases.is_yes_or_no(slot)][:2]
-            asked = (questions.request(phrases, message, s) for s in slots or message.missing[:1])
+            missing = [slot for slot in message.missing if slot not in phrases.domain.dictated]
+            slots = [slot for slot in missing if not phrases.is_yes_or_no(slot)][:2]
+            asked = (questions.request(phrases, message, slot) for slot in slots or missing[:1])
             if text := " ".join(asked):
                 return text
         kind = f"{task.kind}_again" if message.attempt or message.cue is Cue.HELP else task.kind

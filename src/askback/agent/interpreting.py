@@ -1,0 +1,69 @@
+"""From a recogniser's words, or a program's acts, to the few readings that the manager weighs."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from askback.acts import Act, Acts, Hypothesis, Kind, Reading
+from askback.agent.noting import without
+from askback.agent.rereading import as_pointing, as_values
+from askback.agent.state import State
+from askback.agent.trained import Trained
+from askback.domain.domain import Domain
+from askback.track.records import Line
+from askback.understand.decoder import Context, Decoder
+from askback.understand.lists.decoder import ListDecoder
+from askback.understand.loading import load_decoder
+
+_MAX_READINGS = 24
+_NEGLIGIBLE = 0.001  # Of the best reading's confidence.
+_UNHEARD = Reading((Act(Kind.NULL),))
+
+
+class Interpreter:
+    """Loads each language's decoders when they are first needed."""
+
+    def __init__(self, domain: Domain, trained: Trained) -> None:
+        self.domain, self.trained = domain, trained
+        self.decoders: dict[str, Decoder] = {}
+        self._list_decoders: dict[str, ListDecoder | None] = {}
+
+    def decoder(self, language: str) -> Decoder:
+        if language not in self.decoders:
+            arrays = dict(self.trained.decoders[language])
+            self.decoders[language] = load_decoder(self.domain.undictated, language, arrays)
+        return self.decoders[language]
+
+    def _decode(
+        self, state: State, asked: Acts, line: Line, now: datetime, hypotheses: Sequence[Hypothesis]
+    ) -> list[Reading]:
+        if not any(hypothesis.text.strip() for hypothesis in hypotheses):
+            return [_UNHEARD]
+        belief, held, known_acts = state.belief, state.belief.held(), asked
+        if dictated := self.domain.dictated:
+            held = {name: value for name, value in held.items() if name not in dictated}
+            # A recap of dictated values alone still awaits a yes or a no.
+            known_acts = tuple((*without(dictated, [a]), Act(a.kind))[0] for a in asked)
+        known = Context(now, known_acts, held, belief.task, line is Line.TYPED)
+        if line is Line.SCORED and (lists := self._list_decoder(state.language)):
+            chances = {
+                n: dict(slot.values) for n, slot in belief.slots.items() if n not in dictated
+            }
+            readings = lists.read(hypotheses, known, chances)
+        else:
+            readings = self.decoder(state.language).read(hypotheses, known) or [_UNHEARD]
+        return self._in_context(state, asked, readings)
+
+    def _in_context(self, state: State, asked: Acts, readings: Sequence[Reading]) -> list[Reading]:
+        row = state.offer.row if state.offer and state.belief.counters.get("offered") else None
+        meant = as_pointing(self.domain, asked, row, as_values(self.domain, asked, readings))
+        likely = [r for r in meant if r.confidence > _NEGLIGIBLE * meant[0].confidence]
+        return likely[:_MAX_READINGS]
+
+    def _list_decoder(self, language: str) -> ListDecoder | None:
+        """Only an agent that was trained on recorded calls has one."""
+        if language not in self._list_decoders:
+            arrays, sentences = self.trained.decoders[language], self.decoder(language)
+            self._list_decoders[language] = ListDecoder.load(
+                self.domain.undictated, language, sentences, arrays
+            )
+        return self._list_decoders[language]

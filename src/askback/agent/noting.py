@@ -1,0 +1,139 @@
+"""Part a caller's turn into what it dictates, slot by slot, and what else it means."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from typing import NamedTuple, TypeAlias
+
+from askback.acts import Act, Hypothesis, Kind, Reading
+from askback.acts.dictation import Ask, Manner, Piece, Question
+from askback.agent.said import Said
+from askback.agent.state import State
+from askback.domain.domain import Domain
+from askback.domain.model import Slot, SlotType
+from askback.language.language import load_language
+from askback.language.tokens import tokenize
+from askback.understand.dictation import DictationReader, symbols_for
+
+Pieces: TypeAlias = dict[str, tuple[Piece, ...]]
+Understand: TypeAlias = Callable[[Sequence[Hypothesis]], list[Reading]]
+
+VERDICTS = {Kind.AFFIRM: True, Kind.NEGATE: False}
+_COMMANDS = {Kind.REPEAT, Kind.HELP, Kind.RESTART, Kind.BYE, Kind.HANDOVER, Kind.DENY}
+_CERTAIN = 0.999
+
+
+class Notes(NamedTuple):
+    pieces: Pieces
+    readings: list[Reading]  # Of the rest. With no pieces either, the turn was silent.
+
+
+class Noter:
+    def __init__(self, domain: Domain, language: str) -> None:
+        self._slots, self._reader = domain.dictated, DictationReader(domain, language)
+        words = load_language(language).data("dictating")["words"]
+        self._commanding = set(_words(words["commanding"]))
+        self._naming = set(_words(words["naming"]))
+        self._names = {
+            name: {
+                word
+                for text in slot.words.get(language) or [name.replace("_", " ")]
+                for word in _words(text)
+            }
+            - self._naming
+            for name, slot in self._slots.items()
+        }
+
+    def note(
+        self,
+        state: State,
+        hypotheses: Sequence[Hypothesis],
+        understand: Understand,
+        today: date,
+        typed: bool,
+    ) -> Notes:
+        held = state.belief.held()
+        known = {n: symbols_for(slot, held[n]) for n, slot in self._slots.items() if n in held}
+        if state.dictating is not None:
+            if self._commanding.issuperset(_words(hypotheses[0].text)):
+                # "Goodbye" is nobody's name, but "ring if you need help" is a note.
+                readings = understand(hypotheses)
+                if Said(readings).kinds & _COMMANDS:
+                    return Notes({}, readings)
+            name, question = state.dictating
+            if notes := self._answer(name, question, hypotheses, understand, today, typed):
+                return notes
+        elif named := self._named(hypotheses[0], known, state):
+            return Notes({named: (Piece(hypotheses[0].confidence or 1.0, verdict=False),)}, [])
+        slots = list(self._slots.values())
+        pieces, rest = self._reader.volunteered(hypotheses, slots, known, today, typed)
+        return Notes(pieces, understand(rest if pieces else hypotheses))
+
+    def _answer(
+        self,
+        name: str,
+        question: Question,
+        hypotheses: Sequence[Hypothesis],
+        understand: Understand,
+        today: date,
+        typed: bool,
+    ) -> Notes | None:
+        slot = self._slots[name]
+        if slot.type is SlotType.TEXT:
+            kinds = Said(understand(hypotheses)).kinds if question.ask is Ask.READ_BACK else set()
+            verdict = next((VERDICTS[kind] for kind in kinds & VERDICTS.keys()), None)
+            text = hypotheses[0].text if verdict is None else ""
+            return Notes({name: (Piece(1.0, verdict=verdict, written=text),)}, [])
+        # Only a value that is named may be another slot's: "it ends in five" is about this one.
+        pieces, rest = self._reader.volunteered(
+            hypotheses, list(self._slots.values()), {}, today, typed
+        )
+        if not pieces.keys() - {name}:
+            pieces, rest = {}, list(hypotheses)
+        if name not in pieces and (answer := self._reader.read(slot, rest, question, today, typed)):
+            pieces[name] = answer
+        if not pieces:
+            return None
+        # "No, and make it large" holds more than a verdict. Symbols are not for the decoder.
+        is_bare = name not in pieces or not pieces[name][0].symbols
+        return Notes(pieces, understand(rest) if is_bare else [])
+
+    def _named(self, said: Hypothesis, known: Mapping[str, str], state: State) -> str | None:
+        """The value that "the phone number" points at, where one is to be changed."""
+        words = set(_words(said.text)) - self._naming
+        if not words or not any(act.kind in (Kind.ASK, Kind.RECAP) for act in state.acts):
+            return None
+        named = [name for name in known if words <= self._names[name]]
+        return named[0] if len(named) == 1 else None
+
+
+def note_acts(domain: Domain, state: State, readings: Sequence[Reading], typed: bool) -> Notes:
+    """The same for scored acts. A yes or a no is about the slot being dictated, if any."""
+    slots, asked = domain.dictated, state.dictating and state.dictating[0]
+    pieces: Pieces = {}
+    rest = []
+    for acts, confidence in readings:
+        verdict = next((VERDICTS[act.kind] for act in acts if act.kind in VERDICTS), None)
+        found = {asked: Piece(confidence, verdict=verdict)} if asked and verdict is not None else {}
+        manner = Manner.EXACT if typed or confidence > _CERTAIN else Manner.SPELT
+        for kind, items in acts:
+            for name, value in items:
+                if name in slots and kind is Kind.DENY:
+                    found.setdefault(name, Piece(confidence, verdict=False))
+                elif name in slots and kind is Kind.INFORM and value:
+                    found[name] = found.get(name, Piece(confidence))._replace(
+                        symbols=symbols_for(slots[name], value), manner=manner, written=value
+                    )
+        for name, piece in found.items():
+            pieces[name] = (*pieces.get(name, ()), piece)
+        rest.append(Reading(without(slots, acts) or (Act(Kind.NULL),), confidence))
+    return Notes(pieces, rest)
+
+
+def without(slots: Mapping[str, Slot], acts: Sequence[Act]) -> tuple[Act, ...]:
+    """The acts, less what they say of these slots."""
+    kept = ((act, tuple(i for i in act.items if i.slot not in slots)) for act in acts)
+    return tuple(Act(act.kind, items) for act, items in kept if items or not act.items)
+
+
+def _words(text: str) -> list[str]:
+    return [token.word for token in tokenize(text)]

@@ -92,7 +92,7 @@ class Dictation:
     def take_over(
         self, before: State, decision: Decision, drafts: Mapping[str, Draft] | None = None
     ) -> Decision:
-        """Put an exchange's question in place of the manager's, if that is about a dictated slot."""
+        """Put an exchange's question in place of the manager's about a dictated slot."""
         state, message, drafts = decision.state, decision.message, drafts or {}
         held = state.belief.held()
         given = {name for name, draft in drafts.items() if draft.question.ask is Ask.ACCEPT}
@@ -109,19 +109,22 @@ class Dictation:
         return self._ask(_with_acts(decision, lead), name, draft)
 
     def _next_slot(self, before: State, state: State, message: Message) -> str | None:
-        """One that is under way comes first, then one that was volunteered, then the task's order."""
+        """First the one under way, then one that was volunteered, then the task's order."""
         held, needs = state.belief.held(), self._domain.tasks[message.task].slots
         missing = [n for n, need in needs.items() if need is Need.REQUIRED and n not in held]
         wanted = [name for name in missing if name in self._slots]
         if asked := self._asked(message.acts):
             if asked.slot not in wanted or message.outcome is not None:
                 return asked.slot
-        elif message.acts[-1:] != (Act(Kind.ASK),) or message.cue in (Cue.DISPUTE, Cue.ANOTHER):
-            return None
-        elif wanted != missing or (TASK not in held and len(self._domain.tasks) > 1):
+        elif not (wanted == missing and self._asks_for_values(message, held)):
             return None
         current = before.dictating and before.dictating[0]
         return min(wanted, key=lambda n: (n != current, n not in state.drafts), default=None)
+
+    def _asks_for_values(self, message: Message, held: Mapping[str, str]) -> bool:
+        """An open question does, once the task is known, unless it asks what to change."""
+        is_open = Act(Kind.ASK) in message.acts and message.cue not in (Cue.DISPUTE, Cue.ANOTHER)
+        return is_open and (TASK in held or len(self._domain.tasks) == 1)
 
     def _asked(self, acts: Acts) -> Item | None:
         items = (item for one in acts if one.kind in _ASKING for item in one.items)

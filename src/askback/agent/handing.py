@@ -6,8 +6,8 @@ from datetime import datetime
 
 from askback.acts import Kind
 from askback.agent.reply import collected
-from askback.agent.turn import Decision, Manager
 from askback.agent.state import State
+from askback.agent.turn import Decision, Manager
 from askback.domain.asides import HANDOVER
 from askback.domain.domain import Domain
 from askback.domain.effect import Effect

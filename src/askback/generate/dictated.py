@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, pairwise
 from string import ascii_uppercase, digits
 
 from askback.acts.dictation import UNSAID, Question
@@ -40,7 +40,7 @@ class Dictated:
             return "; ".join(", ".join(map(say, word)) for word in letters.split())
         pattern = _pattern(slot, symbols)
         cuts = [start, *(cut for cut in pattern.ends if start < cut < end), end]
-        groups = (symbols[a:b].replace(UNSAID, "") for a, b in zip(cuts, cuts[1:], strict=False))
+        groups = (symbols[a:b].replace(UNSAID, "") for a, b in pairwise(cuts))
         return ", ".join(self._group(group) for group in groups if group)
 
     def owned(self, label: str) -> str:

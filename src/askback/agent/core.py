@@ -15,7 +15,7 @@ from askback.agent.inputs import Heard, Keys, as_acts, local_time, normalise
 from askback.agent.interpreting import Interpreter
 from askback.agent.noting import Noter, Notes, note_acts
 from askback.agent.pending import pending, task_in_hand
-from askback.agent.reply import Reply, reply_of
+from askback.agent.reply import Reply, collected, reply_of
 from askback.agent.said import Said
 from askback.agent.state import State
 from askback.agent.trained import Trained
@@ -173,6 +173,8 @@ class TrainedAgent(Interpreter):
     def _say(self, decision: Decision, first: str = "", alone: bool = False) -> tuple[State, Reply]:
         """`first` is approved text, said before the message or, if `alone`, in its place."""
         message, generator = decision.message, self._generators[decision.state.language]
+        if Act(Kind.HANDOVER) in message.acts:  # For a prompt that names the caller's values.
+            message = replace(message, values=collected(decision.state))
         state = replace(
             note_handover(self.domain, decision.state, message),
             acts=message.acts,

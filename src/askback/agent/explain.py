@@ -1,5 +1,6 @@
 """Why the agent made its last move, for the people who build it."""
 
+from askback.acts.dictation import Ask
 from askback.agent.state import State
 from askback.track.belief import SlotBelief
 from askback.track.records import Move
@@ -11,11 +12,24 @@ _PLAIN = {
     Move.COMMIT: "the caller said yes to every value",
     Move.MORE: "nothing is pending",
     Move.CLOSE: "the caller said goodbye, or stayed silent",
-    Move.HANDOVER: "the caller asked for a person, or the call was going nowhere",
+    Move.HANDOVER: "the caller asked for a person or needs one, or the call was going nowhere",
+}
+
+_DICTATING = {
+    Ask.WHOLE: "{} is not known",
+    Ask.REST: "only the start of {} has been said",
+    Ask.READ_BACK: "{} is right with probability {:.0%}, so a check costs less than a wrong value",
+    Ask.PART: "one part of {} is in doubt",
+    Ask.SPELL: "the spelling of {} is in doubt",
+    Ask.ALPHABET: "letters of {} that sound alike are in doubt",
+    Ask.KEYPAD: "{} is in doubt, and keys are not misheard",
 }
 
 
 def why(state: State) -> str:
+    if state.dictating is not None:
+        name, question = state.dictating
+        return _DICTATING[question.ask].format(name, question.probability)
     belief = state.belief
     move, name = Move[belief.move], belief.subject or ""
     if move in _PLAIN:

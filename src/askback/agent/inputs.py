@@ -23,7 +23,7 @@ _WORDS_A_MEANING = 4
 
 @dataclass(frozen=True, slots=True)
 class Keys:
-    """What the caller pressed on a telephone's keypad."""
+    """What the caller pressed on a telephone's keypad. `*` takes back the keys before it."""
 
     pressed: str
 
@@ -82,7 +82,7 @@ def normalise(
 ) -> tuple[list[Hypothesis], list[Reading], Line]:
     """Hypotheses or readings, likeliest first and all with confidences; neither is silence."""
     if isinstance(heard, Keys):
-        heard, typed = heard.pressed.strip("#") or heard.pressed, True
+        heard, typed = heard.pressed.rpartition("*")[2].replace("#", "") or heard.pressed, True
     if isinstance(heard, Network):
         heard = likeliest_sentences(as_network(heard.bins))
     entries = [Hypothesis(heard)] if isinstance(heard, str) else heard

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from askback.acts import Kind, parse_acts
-from askback.agent.inputs import local_time
+from askback.agent.inputs import Keys, local_time
 from askback.domain.yamlfile import Document, Section, read_yaml
 from askback.errors import InputError
 
@@ -41,6 +41,7 @@ class Transcript(Section):
 class Turn(Section):
     say: str | None = None
     typed: bool = False
+    keys: Annotated[str, _passing(Keys)] | None = None
     hear: list[Transcript] | None = None
     after: Annotated[str, _passing(parse_acts)] | None = None
     slots: dict[str, str] = Field(default_factory=dict)
@@ -55,14 +56,15 @@ class Turn(Section):
 
     @model_validator(mode="after")
     def _has_one_input(self) -> Self:
-        if (self.say is None) == (self.hear is None):
-            raise ValueError('needs either `say` or `hear` in each turn; silence is say: ""')
+        if [self.say, self.hear, self.keys].count(None) != 2:
+            raise ValueError('needs either `say` or `hear` or `keys` in a turn; silence is say: ""')
         return self
 
 
 class Case(Section):
     name: str
     now: Clock | None = None
+    keypad: bool = False
     turns: list[Turn] = Field(min_length=1)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from askback.acts import TASK, Act, Hypothesis, Kind, Reading, format_acts
 from askback.agent.core import TrainedAgent
-from askback.agent.inputs import Heard
+from askback.agent.inputs import Heard, Keys
 from askback.agent.reply import Reply
 from askback.agent.switchboard import take_turn
 from askback.domain.effect import Done, Effect, Outcome
@@ -67,7 +67,7 @@ class _Conversation:
     def __init__(self, agent: TrainedAgent, script: Script, case: Case, real: bool) -> None:
         self._agent, self._now = agent, case.now or script.now
         self._run = agent.run if real else _pretend
-        self._state, _ = agent.start(script.language, now=self._now)
+        self._state, _ = agent.start(script.language, now=self._now, keypad=case.keypad)
         self.transcript: list[str] = []
 
     def check(self, turn: Turn) -> Iterator[Difference]:
@@ -75,7 +75,10 @@ class _Conversation:
         if turn.after is not None:
             self.transcript.append(f"(after {turn.after})")
         shown = " | ".join(f"{text} ({confidence})" for text, confidence in heard)
-        reply = self._say(heard or turn.say or "", shown or turn.say or "(silence)", turn)
+        if turn.keys is not None:
+            reply = self._say(Keys(turn.keys), f"(keys {turn.keys})", turn)
+        else:
+            reply = self._say(heard or turn.say or "", shown or turn.say or "(silence)", turn)
         yield from _compare_slots(turn, self._state.belief.held())
         yield from _compare_acts(turn, reply)
         if turn.answer is not None:

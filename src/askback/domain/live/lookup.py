@@ -36,4 +36,4 @@ class Lookup:
         return ()
 
     def sample(self, count: int, seed: int) -> list[dict[str, str]]:
-        return [{}]  # A goal with nothing of the data in it.
+        return []

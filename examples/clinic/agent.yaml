@@ -16,7 +16,7 @@ tasks:
   book:
     function: clinic.py:book
     after: free
-    words: {en: [book an appointment, book, make an appointment], es: [pedir una cita, reservar]}
+    words: {en: [book an appointment, book, make an appointment], es: [reservar una cita, pedir una cita, pedir cita, reservar]}
     ask: [name, born, phone]
   mine:
     table: ${CLINIC_DATABASE}
@@ -59,5 +59,56 @@ slots:
     type: digits
     pattern: 999 999 9999
     words: {en: [phone number, number, phone], es: [número de teléfono, teléfono, número]}
+
+answers:
+  hours:
+    when:
+      en: [when do you open, what are your opening hours, are you open on Saturdays]
+      es: [a qué hora abren, cuál es su horario, abren los sábados]
+    say:
+      en: We are open Monday to Friday, from nine to five.
+      es: Abrimos de lunes a viernes, de nueve a cinco.
+  address:
+    when:
+      en: [where are you, what is your address, where is the clinic]
+      es: [dónde están, cuál es su dirección, dónde está la clínica]
+    say:
+      en: We are at 12 Mill Street, next to the library.
+      es: Estamos en la calle del Molino, 12, junto a la biblioteca.
+  parking:
+    when:
+      en: [where can I park, do you have parking, is parking free]
+      es: [dónde puedo aparcar, tienen aparcamiento, el aparcamiento es gratis]
+    say:
+      en: There is free parking behind the building.
+      es: Hay aparcamiento gratuito detrás del edificio.
+  price:
+    when:
+      en: [how much does it cost, what do you charge for a visit, do I have to pay]
+      es: [cuánto cuesta, qué precio tiene la consulta, hay que pagar]
+    say:
+      en: A visit costs forty euros, and cancelling is free.
+      es: La consulta cuesta cuarenta euros, y anularla es gratis.
+  bring:
+    when:
+      en: [what should I bring, do I need any documents, do I need my ID]
+      es: [qué tengo que llevar, necesito algún documento, hace falta el DNI]
+    say:
+      en: Please bring your ID and a list of any medicines that you take.
+      es: Traiga su documento de identidad y una lista de los medicamentos que toma.
+
+urgent:
+  emergency:
+    when:
+      en: [chest pain, can't breathe, heart attack, stroke, bleeding, unconscious, choking,
+           seizure, overdose, suicide, want to die, emergency, ambulance]
+      es: [dolor de pecho, no puedo respirar, infarto, ictus, derrame cerebral, sangrando,
+           inconsciente, atragantado, convulsiones, sobredosis, suicidio, quiero morirme,
+           emergencia, ambulancia]
+    say:
+      en: If this is an emergency, hang up and call your emergency number now. I am passing you to our staff.
+      es: Si es una emergencia, cuelgue y llame ahora al número de emergencias. Le paso con nuestro personal.
+
+handover: clinic.py:hand_over
 
 reward: {max_turns: 40}

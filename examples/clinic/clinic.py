@@ -85,8 +85,8 @@ def cancel(database: sql.Connection, effect: Effect) -> Outcome:
 @once
 def hand_over(database: sql.Connection, effect: Effect) -> Outcome:
     """Leave the front desk what the caller has said so far, so that nobody asks for it again."""
-    rows = {task: dict(row) for task, row in effect.rows.items()}
-    details = json.dumps({"values": dict(effect.values), "rows": rows}, ensure_ascii=False)
+    parts = {"why": effect.row, "values": effect.values, "rows": effect.rows}
+    details = json.dumps(parts, default=dict, ensure_ascii=False)
     statement = "INSERT INTO handovers (id, details) VALUES (:key, :details)"
     _run(database, statement, key=effect.key, details=details)
     return Done()

@@ -7,15 +7,21 @@ import sys
 import threading
 import traceback
 import zlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from types import ModuleType
+from typing import Any
 
 from askback.domain.effect import Done, Effect, Outcome, Rejected, Unknown
+from askback.domain.scrub import describe_failure, scrub
+from askback.domain.table.grid import clean
 from askback.domain.text import suggest
 from askback.errors import DomainError
+
+MAX_ALTERNATIVES = 10
 
 _log = logging.getLogger(__name__)
 
@@ -25,6 +31,7 @@ class Runner:
     function: Callable[[Effect], object]
     deadline: float  # In seconds.
     slots: Collection[str]  # Those that a rejection may ask for again.
+    public: Collection[str] = ()  # The values of any other slot are kept out of the log.
 
     def __call__(self, effect: Effect) -> Outcome:
         outcomes: SimpleQueue[Outcome] = SimpleQueue()
@@ -36,25 +43,47 @@ class Runner:
             return _unknown(effect, f"no answer within {self.deadline:g} s")
 
     def _attempt(self, effect: Effect) -> Outcome:
+        private = [value for slot, value in effect.values.items() if slot not in self.public]
         try:
-            result = self.function(effect)
-            if inspect.iscoroutine(result):
-                import asyncio
-
-                result = asyncio.run(result)
+            result = awaited(self.function(effect))
+            if isinstance(result, Rejected):
+                return self._checked(result, effect)
         except BaseException as failure:  # Even sys.exit() must not pass for a timeout.
+            if private:
+                return _unknown(effect, describe_failure(failure, private))
             return _unknown(effect, f"{type(failure).__name__}: {failure}", failure)
         match result:
             case None | str():
                 return Done(result or None)
             case Done(reference):
                 return Done(None if reference is None else str(reference))
-            case Rejected(reason, slot):
-                return Rejected(str(reason), slot if slot in self.slots else None)
             case Unknown(cause):
-                return _unknown(effect, cause)
+                return _unknown(effect, scrub(str(cause), private))
         wanted = "Done, Rejected, text or None"
         return _unknown(effect, f"returned {type(result).__name__}, not {wanted}")
+
+    def _checked(self, rejected: Rejected, effect: Effect) -> Rejected:
+        """With alternatives as text; none that is private, repeated or the rejected value."""
+        slot = rejected.slot if rejected.slot in self.slots else None
+        given: object = rejected.alternatives
+        if slot not in self.public:
+            if given:
+                _log.warning("%s: `alternatives` need a `slot` that is not private", effect.task)
+            return Rejected(str(rejected.reason), slot)
+        many = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        cells = (clean(each) for each in islice(many, MAX_ALTERNATIVES))
+        texts = dict.fromkeys(str(cell) for cell in cells if cell is not None)
+        others = tuple(text for text in texts if text != effect.values.get(slot or ""))
+        return Rejected(str(rejected.reason), slot, others)
+
+
+def awaited(result: object) -> object:
+    """What a function gave, whether or not it is `async`."""
+    if not inspect.iscoroutine(result):
+        return result
+    import asyncio
+
+    return asyncio.run(result)
 
 
 def _unknown(effect: Effect, cause: str, failure: BaseException | None = None) -> Unknown:
@@ -63,8 +92,8 @@ def _unknown(effect: Effect, cause: str, failure: BaseException | None = None) -
 
 
 def import_function(
-    folder: Path, reference: str, modules: dict[Path, ModuleType]
-) -> Callable[[Effect], object]:
+    folder: Path, reference: str, modules: dict[Path, ModuleType], argument: str = "effect"
+) -> Callable[[Any], object]:
     """The function named by `file.py:name`. Tasks that share `modules` share a file's globals."""
     file, _, name = (part.strip() for part in reference.rpartition(":"))
     if not file.endswith(".py") or not name.isidentifier():
@@ -79,11 +108,11 @@ def import_function(
     if name not in functions:
         own = [key for key, value in functions.items() if inspect.isfunction(value)]
         raise DomainError(f"{file} has no function {name!r}; {suggest(name, own)}")
-    function: Callable[[Effect], object] = functions[name]
+    function: Callable[[Any], object] = functions[name]
     try:
         inspect.signature(function, follow_wrapped=False).bind(None)
     except (TypeError, ValueError):
-        raise DomainError(f"{reference} should take one argument: def {name}(effect)") from None
+        raise DomainError(f"{reference} should take one argument: def {name}({argument})") from None
     return function
 
 

@@ -98,6 +98,8 @@ class Task:
     first: str | None = None  # For a form: a task whose row is accepted before that of `after`.
     id: str | None = None  # The field that tells rows apart. It is never spoken.
     attempts: int = 3  # For a lookup: failures in one call before it is handed over.
+    # The fields with the day and the time of a row that is live or has no name; empty if none.
+    schedule: tuple[str, str] = ("", "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from askback.domain.live import is_function
+from askback.domain.live.function import is_function
 from askback.domain.model import DICTATED, SlotType
 from askback.domain.schema import SlotSpec, TaskSpec
 from askback.domain.slots import is_private

@@ -2,17 +2,24 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from pathlib import Path
 from types import ModuleType
 
 from askback.domain.function import Runner, import_function
+from askback.domain.live.function import FunctionReader, is_function
 from askback.domain.live.gate import Gate
+from askback.domain.live.lookup import Lookup
+from askback.domain.live.query import Columns, Reader
+from askback.domain.live.readers import open_reader
+from askback.domain.live.search import LiveTable
 from askback.domain.model import Field, Need, Role, Slot, SlotType, Task, TaskKind, Words
 from askback.domain.schema import MAX_FIELDS, MAX_SLOTS, AgentSpec, SlotSpec, TaskSpec
 from askback.domain.slots import build_slot
 from askback.domain.source import Source
+from askback.domain.table import MissingColumn, Table, open_store
+from askback.domain.tabletask import check_table_task, is_live
 from askback.domain.text import suggest
 from askback.domain.words import given_words, noun_for, words_for
 from askback.domain.yamlfile import Document, Location
@@ -112,9 +119,6 @@ class TaskBuilder:
         return Task(name, TaskKind.TIMETABLE, needs, words, noun, source, fields=fields)
 
     def _search(self, name: str, spec: TaskSpec) -> Task:
-        from askback.domain.table import MissingColumn
-        from askback.domain.tabletask import check_table_task
-
         at, key, languages = ("tasks", name), spec.key, self.agent.language
         check_table_task(self.document, name, spec, self.agent.slots)
         needs = self._needs(name, spec)
@@ -126,8 +130,9 @@ class TaskBuilder:
         if len(words) > MAX_FIELDS:
             message = f"callers can ask about {MAX_FIELDS} columns at most, not {len(words)}"
             raise self.document.error(message, *at, "tell")
+        columns = self._columns(spec, needs, [*words, *spec.carry])
         try:
-            source = self._table(name, spec, needs, [*words, *spec.carry])
+            source = (self._live if is_live(spec) else self._table)(name, spec, columns)
         except MissingColumn as failure:
             location = _naming(spec, failure.column)
             raise self.document.error(str(failure), *at, *location) from None
@@ -136,18 +141,9 @@ class TaskBuilder:
         fields = tuple(Field(column, said) for column, said in words.items())
         asked_by = words_for(name, spec.words, languages)
         kind = TaskKind.LOOKUP if spec.match else TaskKind.SEARCH
-        return Task(
-            name,
-            kind,
-            needs,
-            asked_by,
-            noun,
-            source,
-            key,
-            fields,
-            id=spec.id,
-            attempts=spec.attempts,
-        )
+        task = Task(name, kind, needs, asked_by, noun, source, key, fields)
+        schedule = (columns.day or "", columns.time or "") if is_live(spec) or not key else ("", "")
+        return replace(task, id=spec.id, attempts=spec.attempts, schedule=schedule)
 
     def _needs(self, name: str, spec: TaskSpec) -> dict[str, Need]:
         needs = {self._slot(slot): Need.REQUIRED for slot in spec.match}
@@ -161,38 +157,42 @@ class TaskBuilder:
             needs[slot] = Need.REQUIRED
         return needs
 
-    def _table(
-        self, name: str, spec: TaskSpec, needs: Mapping[str, Need], others: list[str]
-    ) -> Source:
-        from askback.domain.live import Columns, LiveTable, Lookup, open_reader
-        from askback.domain.table import Table, open_store
-        from askback.domain.tabletask import is_live
-
-        at, location = ("tasks", name, "table"), spec.table or ""
+    def _columns(self, spec: TaskSpec, needs: Mapping[str, Need], others: list[str]) -> Columns:
         types = {slot: self.slots[slot].type for slot in needs}
-        naming = [column for column in (spec.id, spec.key) if column]
-        if not is_live(spec):
-            with self._at(*at):
-                store = open_store(self.folder, location, spec.within)
-            table = Table(store, naming[-1], dict.fromkeys(naming, SlotType.NAME) | types, others)
-            self.warnings += table.warnings
-            return table
         for column in others:
             # A slot that no task asks for may still say that a column holds days or times.
             declared = self.agent.slots.get(column)
             if declared and declared.type in (SlotType.DATE, SlotType.TIME):
                 types[column] = declared.type
                 self._typing.add(column)
+        naming = [column for column in (spec.id, spec.key) if column]
         searched = [] if spec.match else list(needs)
         shown = list(dict.fromkeys((*naming, *searched, *others)))
-        columns = Columns(shown, types, searched, spec.match, naming)
-        with self._at(*at):
-            reader = open_reader(self.folder, location, spec.within, columns)
+        return Columns(shown, types, searched, spec.match, naming)
+
+    def _table(self, name: str, spec: TaskSpec, columns: Columns) -> Source:
+        with self._at("tasks", name, "table"):
+            store = open_store(self.folder, spec.table or "", spec.within)
+        types = dict.fromkeys(columns.naming, SlotType.NAME)
+        types |= {slot: columns.types[slot] for slot in columns.searched}
+        table = Table(store, columns.naming[-1], types, columns.shown)
+        self.warnings += table.warnings
+        return table
+
+    def _live(self, name: str, spec: TaskSpec, columns: Columns) -> Source:
+        location, slots = spec.table or "", self.agent.slots
+        listed = {s: slots[s].values for s in columns.listed if s in slots and slots[s].values}
+        reader: Reader
+        with self._at("tasks", name, "table"):
+            if is_function(location):
+                function = import_function(self.folder, location, self._modules, "constraints")
+                private = [slot for slot in columns.matched if self.slots[slot].private]
+                reader = FunctionReader(location, function, columns, listed, private)
+            else:
+                reader = open_reader(self.folder, location, spec.within, columns)
         gate = self._gates.setdefault(location, Gate())
         if spec.match:
             return Lookup(reader, columns, gate, spec.deadline)
-        slots = self.agent.slots.items()
-        listed = {slot: each.values for slot, each in slots if slot in needs and each.values}
         return LiveTable(reader, columns, gate, spec.deadline, spec.required, listed)
 
     def _form(self, name: str, spec: TaskSpec) -> Task:
@@ -203,6 +203,8 @@ class TaskBuilder:
                 message = f"no timetable or table task is called {other!r}"
                 raise self.document.error(f"{message}; {suggest(other, searches)}", *at, "after")
         *_, first, after = None, None, *spec.after
+        if first is not None and first == after:
+            raise self.document.error(f"{after!r} is in `after` twice", *at, "after")
         if after is not None and name == next(iter(self.agent.tasks)):
             message = f"calls start in the first task, so put {after!r} above {name!r}"
             raise self.document.error(message, *at)
@@ -217,7 +219,8 @@ class TaskBuilder:
         with self._at(*at, "function"):
             function = import_function(self.folder, spec.function or "", self._modules)
         words, noun = words_for(name, spec.words, self.agent.language), self._noun(name, spec)
-        run = Runner(function, spec.deadline, tuple(needs))
+        public = [slot for slot in needs if not self.slots[slot].private]
+        run = Runner(function, spec.deadline, tuple(needs), public)
         return Task(name, TaskKind.FORM, needs, words, noun, after=after, run=run, first=first)
 
     def _slot(self, name: str, fixed: Slot | None = None, worded: bool = True) -> str:

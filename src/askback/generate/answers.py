@@ -2,14 +2,13 @@
 
 from askback.acts import DONTCARE, TASK, Item
 from askback.domain.effect import REFERENCE, Done, Outcome, Rejected
-from askback.domain.model import SlotType, TaskKind
+from askback.domain.model import SlotType, Task, TaskKind
 from askback.domain.source import Gap, Row
 from askback.generate.journeys import journey_fact, offer_journey
 from askback.generate.message import Message, Step
 from askback.generate.phrases import Phrases, read_date
 from askback.generate.prompts import end_sentence
-
-MAX_DETAILS = 3  # Of a row that the caller asked for by name.
+from askback.generate.rows import MAX_DETAILS, describe, name_row, say_cell, say_moment
 
 
 def offer(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
@@ -22,7 +21,9 @@ def offer(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     values.pop(TASK, None)
     if task.kind is TaskKind.TIMETABLE and message.row and "departs" in row:
         return offer_journey(phrases, message, row, values)
-    if task.key not in row or task.key is None:
+    if message.row and task.kind is TaskKind.LOOKUP:
+        return _own_row(phrases, message, task, message.row)
+    if not (task.key in row or (message.row and task.id)):
         return phrases.prompts.built_in("offer", (), {"values": phrases.items(items, message)})
     wanted = {s: v for s, v in values.items() if v != DONTCARE and s != task.key}
     count = len(message.found.matching) if message.found else 0
@@ -31,23 +32,53 @@ def offer(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     details = [slot for slot, value in values.items() if value == DONTCARE]
     if message.step is Step.BEST:
         variant = "several" if count > 1 else "only" if count else "named"
-        if values.get(task.key, DONTCARE) != DONTCARE and count <= 1:
+        if values.get(task.key or "", DONTCARE) != DONTCARE and count <= 1:
             choices = [s for s in task.slots if phrases.label(s).type is SlotType.CHOICE]
             variant, details = "named", choices[:MAX_DETAILS]
         if variant == "named":
             details = [*wanted, *details]
+        elif any(task.schedule):
+            variant = "soonest" if count > 1 and task.schedule[0] else variant
+            variant = "sole" if count == 1 else variant
+        elif not task.key and count == 1:
+            variant = "sole"
+        if variant == "several" and message.found and message.found.has_more:
+            variant = "many"
+    elif message.step is Step.LAST and message.found and message.found.has_more:
+        variant = Step.NEXT  # The last that was fetched, but not the last that there is.
+    # The row's own words have said these.
+    details = [slot for slot in details if task.key and slot not in task.schedule]
     one, many = phrases.nouns(task)
     return phrases.sentence(
         message,
         "offer",
         variant,
-        name=phrases.cell(task.key, row, message),
+        name=name_row(phrases, message, task, row),
         noun=one,
         nouns=many,
         count=phrases.sayer.number(count),
         values=phrases.qualities(wanted, message),
         details=phrases.qualities({s: str(row[s]) for s in details if s in row}, message),
     )
+
+
+def _own_row(phrases: Phrases, message: Message, task: Task, row: Row) -> str:
+    """What a lookup found: what and when it is, and then its other columns."""
+    what, when, others = describe(phrases, message, task, row)
+    count = len(message.found.matching) if message.found else 1
+    one, many = phrases.nouns(task)
+    name = name_row(phrases, message, task, row)
+    parts = {"noun": one, "nouns": many, "count": phrases.sayer.number(count), "name": name}
+    if (own := phrases.own(message, "offer", "", parts)) is not None:
+        return own
+    variant: str = message.step
+    if message.step is Step.BEST:
+        variant = "several" if count > 1 else "only" if what else "dated"
+    if not (what or when):
+        variant = f"bare_{variant}" if variant in ("several", "dated") else "bare"
+    opening = phrases.prompts.built_in("own_row", (variant,), {**parts, "when": when})
+    facts = (inform(phrases, message, Item(column, None)) for column in others[:MAX_DETAILS])
+    return " ".join((opening, *facts))
 
 
 def inform(phrases: Phrases, message: Message, item: Item) -> str:
@@ -57,16 +88,18 @@ def inform(phrases: Phrases, message: Message, item: Item) -> str:
         return _reference(phrases, message, item.value)
     if row.get(field) is None and item.value is not None and not message.row:
         row = {field: item.value}
-    fact = None
-    if phrases.row_task(message).kind is TaskKind.TIMETABLE and "departs" in row:
+    task, fact = phrases.row_task(message), None
+    if task.kind is TaskKind.TIMETABLE and "departs" in row:
         fact = journey_fact(phrases, message, row, field)
+    elif moment := say_moment(phrases, message, task, field, row):
+        fact = phrases.part("fact", "moment", value=moment)
     is_known = row.get(field) is not None
     if fact is None and not is_known and item.value is None:
         variant = "plural" if label.singular else None
         if label.is_adjective:
             variant = "adjective"
         return phrases.sentence(message, "missing", variant, about=field, field=label.text)
-    value = phrases.cell(field, row, message) if is_known else item.value or ""
+    value = say_cell(phrases, message, task, field, row) if is_known else item.value or ""
     verdict = {True: "yes", False: "no", None: None}[message.checked.get(field)]
     own = phrases.own(message, "inform", field, {"field": label.text, "value": value})
     if own is not None:
@@ -85,6 +118,8 @@ def nomatch(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     if gap is Gap.UNKNOWN_VALUE and items:
         return " ".join(_unlisted(phrases, message, item) for item in items)
     task = phrases.row_task(message)
+    if gap in (Gap.NOT_FOUND, Gap.UNAVAILABLE):
+        return phrases.sentence(message, gap, nouns=phrases.nouns(task)[1])
     failed = {slot: value for slot, value in items if value is not None}
     is_timetable = task.kind is TaskKind.TIMETABLE
     values = {**phrases.assumed(message), **failed} if is_timetable or not failed else failed
@@ -92,8 +127,10 @@ def nomatch(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     one, many = phrases.nouns(task)
     parts = {"noun": one, "nouns": many}
     if not is_timetable:
-        variant = f"table_{gap}" if gap in (Gap.NO_LATER, Gap.NO_EARLIER) else None
-        said = phrases.qualities(values, message)
+        if task.kind is TaskKind.LOOKUP:
+            values = {}  # They are the caller's private details.
+        variant = f"table_{gap}" if gap in (Gap.NO_LATER, Gap.NO_EARLIER, Gap.PAST) else None
+        said = _qualities(phrases, message, task, values)
         return phrases.sentence(message, "nomatch", variant, values=said, **parts)
 
     def said_of(*slots: str) -> str:
@@ -113,6 +150,13 @@ def nomatch(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
         last=last,
         **parts,
     )
+
+
+def _qualities(phrases: Phrases, message: Message, task: Task, values: dict[str, str]) -> str:
+    """The day and then the time come last, in whatever order the caller gave them."""
+    what = {slot: value for slot, value in values.items() if slot not in task.schedule}
+    when = (phrases.value(slot, values[slot], message) for slot in task.schedule if slot in values)
+    return " ".join(filter(None, (phrases.qualities(what, message), *when)))
 
 
 def report(phrases: Phrases, message: Message, outcome: Outcome) -> str:

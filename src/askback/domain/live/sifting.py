@@ -15,6 +15,7 @@ from askback.domain.table.cells import READERS, read_date, read_time
 from askback.domain.table.grid import Cell, clean
 from askback.language.tokens import fold
 
+DATES = (SlotType.DATE, SlotType.PAST_DATE)
 STROKED, UNSTROKED = "øłđıØŁĐ", "oldiOLD"  # Unicode does not count these marks as accents.
 _PLAIN = str.maketrans(STROKED, UNSTROKED)
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
@@ -31,6 +32,17 @@ def read_cell(stored: object, kind: SlotType | None) -> Cell:
         return read_date(str(stored).strip())
     cell = clean(_local(stored) if kind in READERS or not isinstance(stored, str) else stored)
     return READERS[kind][0](str(cell)) if kind in READERS and cell is not None else cell
+
+
+def misfit(columns: Columns, record: Mapping[str, Any]) -> str | None:
+    """What is wrong with a row, if a cell does not fit its slot. It quotes none of a lookup's."""
+    for name, stored in record.items():
+        kind = columns.types.get(name)
+        reader = READERS.get(SlotType.DATE if kind in DATES else kind or SlotType.TEXT)
+        if reader and read_cell(stored, kind) is None and (cell := clean(stored)) is not None:
+            what = "a cell" if columns.matched else repr(cell)
+            return f"{what} in the column {name!r} is no {kind}; write {reader[1]}"
+    return None
 
 
 def agrees(cell: Cell, kind: SlotType | None, value: str) -> bool:
@@ -82,7 +94,9 @@ class Sieve:
         day, time = self._columns.day, self._columns.time
         if day is None:
             return "", ""
-        clock = read_cell(record.get(time), SlotType.TIME) if time else _time_within(record[day])
+        clock = (
+            read_cell(record.get(time), SlotType.TIME) if time else _time_within(record.get(day))
+        )
         return str(read_cell(record.get(day), SlotType.DATE) or "~"), str(clock or "~")
 
     def _has(self, record: Mapping[str, Any], name: str, value: str) -> bool:

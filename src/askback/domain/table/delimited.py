@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from askback.domain.table.grid import MAX_BYTES, Grid, gather, locate, name_columns
+from askback.domain.table.grid import MAX_BYTES, Grid, Keep, gather, locate, name_columns
 from askback.domain.table.regional import standard_form
 from askback.domain.text import reading
 from askback.errors import DataError
@@ -20,7 +20,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _TITLE = re.compile(r"^#.|:$|\b(19|20)\d\d\b")
 
 
-def read_delimited(path: Path, wanted: Sequence[str] | None) -> Grid:
+def read_delimited(path: Path, wanted: Sequence[str] | None, keep: Keep | None = None) -> Grid:
     with reading(path, DataError, MAX_BYTES), path.open(encoding="utf-8-sig", newline="") as file:
         written = path.stat().st_mtime
         sample = list(islice(file, _SAMPLE))
@@ -32,7 +32,9 @@ def read_delimited(path: Path, wanted: Sequence[str] | None) -> Grid:
         records = _Records(path, chain(sample, file), delimiter)
         header = records.header(_parse(sample, delimiter))
         positions = locate(str(path), name_columns(header), wanted)
-        columns = gather(str(path), positions, records.rows(header))
+        columns = gather(str(path), positions, records.rows(header), keep)
+    if keep:  # These few rows cannot show a column's regional form, nor is each line theirs.
+        return Grid(str(path), columns)
     plain = {name: standard_form(cells) for name, cells in columns.items()}
     return Grid(str(path), plain, records.lines, records.unfinished, written)
 

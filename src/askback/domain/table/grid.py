@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 from decimal import Decimal
@@ -19,6 +19,7 @@ MAX_COLUMNS = 1000
 MAX_BYTES = 2**30
 
 Cell: TypeAlias = str | int | float | None
+Keep: TypeAlias = Callable[[Mapping[str, Cell]], bool]  # Whether a row is worth holding.
 
 _ABSENT = {"", "-", "–", "—", "?", "n/a", "#n/a", "n/d", "null", "\\n"}
 _ABSENT |= {"not available", "no disponible"}
@@ -87,7 +88,10 @@ def locate(label: str, header: Sequence[str], wanted: Sequence[str] | None) -> d
 
 
 def gather(
-    label: str, positions: Mapping[str, int], rows: Iterable[Sequence[Any]]
+    label: str,
+    positions: Mapping[str, int],
+    rows: Iterable[Sequence[Any]],
+    keep: Keep | None = None,
 ) -> dict[str, list[Cell]]:
     """Turn rows into columns of clean cells."""
     columns: dict[str, list[Cell]] = {name: [] for name in positions}
@@ -96,6 +100,10 @@ def gather(
     while batch := list(islice(remaining, _BATCH)):
         if (count := count + len(batch)) > MAX_ROWS:
             raise DataError(f"{label} has more rows than the limit of {MAX_ROWS:,}")
+        if keep:
+            batch = [
+                r for r in batch if keep({name: clean(r[at]) for name, at in positions.items()})
+            ]
         for name, position in positions.items():
             texts = cleaners[name]
             columns[name] += [

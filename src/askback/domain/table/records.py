@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from askback.domain.table.grid import MAX_BYTES, Grid, gather, locate, name_columns
+from askback.domain.table.grid import MAX_BYTES, Grid, Keep, gather, locate, name_columns
 from askback.domain.text import reading, suggest
 from askback.errors import DataError
 
@@ -14,7 +14,9 @@ MAX_DEPTH = 10
 _SPACE = re.compile(r"\s*")
 
 
-def read_records(path: Path, within: str | None, wanted: Sequence[str] | None) -> Grid:
+def read_records(
+    path: Path, within: str | None, wanted: Sequence[str] | None, keep: Keep | None = None
+) -> Grid:
     with reading(path, DataError, MAX_BYTES):
         written = path.stat().st_mtime
         text = path.read_text(encoding="utf-8-sig")
@@ -38,7 +40,7 @@ def read_records(path: Path, within: str | None, wanted: Sequence[str] | None) -
     positions = locate(str(path), name_columns(keys), wanted)
     chosen = [keys[position] for position in positions.values()]
     rows = ([record.get(key) for key in chosen] for record in records)
-    columns = gather(str(path), {name: i for i, name in enumerate(positions)}, rows)
+    columns = gather(str(path), {name: i for i, name in enumerate(positions)}, rows, keep)
     by_line = len(values) > 1 or records[0] is values[0]
     return Grid(str(path), columns, written=written if by_line else None)
 

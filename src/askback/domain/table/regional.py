@@ -36,6 +36,12 @@ def _with_year_first(cells: list[Cell]) -> dict[Cell, Cell]:
     return possible[0] if possible and possible[0] == possible[-1] else {}
 
 
+def readings_of(text: str) -> tuple[str | None, str | None] | None:
+    """For a date with the year last: what it is if the day comes first, and if the month does."""
+    m = _YEAR_LAST.fullmatch(text)
+    return (read_date(f"{m[3]}-{m[2]}-{m[1]}"), read_date(f"{m[3]}-{m[1]}-{m[2]}")) if m else None
+
+
 def _all_matching(pattern: re.Pattern[str], cells: list[Cell]) -> dict[Cell, re.Match[str]]:
     """Each distinct cell's match, or nothing if any cell fails."""
     matches: dict[Cell, re.Match[str]] = {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askback.domain.table.delimited import read_delimited
-from askback.domain.table.grid import Grid, Store
+from askback.domain.table.grid import Grid, Keep, Store
 from askback.domain.table.records import read_records
 from askback.domain.table.sqlite import read_sqlite
 from askback.domain.table.url import expand, is_url, sqlite_file
@@ -43,14 +43,15 @@ class File:
     within: str | None
     sqlite: bool
 
-    def read(self, wanted: Sequence[str] | None) -> Grid:
+    def read(self, wanted: Sequence[str] | None, keep: Keep | None = None) -> Grid:
+        """`keep` is for a text file: SQLite can be asked for just some rows."""
         if self.sqlite:
             return read_sqlite(self.path, self.within, wanted)
         if self.path.suffix.lower() in _JSON:
-            return read_records(self.path, self.within, wanted)
+            return read_records(self.path, self.within, wanted, keep)
         if self.within is not None:
             raise DataError(f"{self.path} holds one table; do not name one ({self.within!r})")
-        return read_delimited(self.path, wanted)
+        return read_delimited(self.path, wanted, keep)
 
     def version(self) -> object:
         # SQLite may commit to its write-ahead log, and leave the main file as it was.

@@ -146,7 +146,7 @@ class Conditions:
 
     def _is_regular(self, name: str) -> Expression:
         text = self._text(name)
-        return (text.like("__:__") | text.like("__:__:__")) & ~sql.func.lower(text).like("%m")
+        return (text.like("__:__") | text.like("__:__:__")) & ~text.like(" %")
 
     def _is_a(self, name: str, *kinds: type) -> bool:
         """SQLite keeps dates and times as text, and anything in any column."""

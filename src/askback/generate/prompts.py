@@ -23,7 +23,7 @@ class Prompts:
 
     def __init__(self, domain: Domain, language: str) -> None:
         data = load_language(language).data("prompts")
-        if domain.dictated:
+        if domain.dictated or any(task.first for task in domain.tasks.values()):
             more = load_language(language).data("dictating")
             data = {table: data[table] | more[table] for table in ("say", "part", "words")}
         self.words: Mapping[str, Any] = data["words"]

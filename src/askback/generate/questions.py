@@ -5,10 +5,12 @@ from functools import lru_cache
 
 from askback.acts import DONTCARE, TASK, Item
 from askback.domain.catalog import Catalog, Entry
-from askback.domain.model import Need, SlotType, TaskKind
+from askback.domain.model import Need, SlotType, Task, TaskKind
+from askback.domain.source import Row
 from askback.generate.journeys import name_journey
 from askback.generate.message import Cue, Message
 from askback.generate.phrases import LISTED, Phrases
+from askback.generate.rows import describe, name_row
 
 MAX_OPTIONS = 6  # More than a listener can keep in mind.
 EXAMPLES = 3
@@ -65,17 +67,12 @@ def select(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
 
 
 def recap(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
-    task, row = phrases.task(message), message.row
-    named = ""
-    if row and task.kind is TaskKind.FORM:
-        source = phrases.row_task(message)
-        if source.kind is TaskKind.TIMETABLE and "departs" in row:
-            named = name_journey(phrases, message, row)
-        elif source.key and source.key in row:
-            named = phrases.cell(source.key, row, message)
-        if named:
-            # The row itself stands for the search that found it.
-            items = tuple(i for i in items if i.slot in task.slots or i.slot not in source.slots)
+    task = phrases.task(message)
+    named = _rows(phrases, message) if task.kind is TaskKind.FORM else ""
+    if named:
+        # The row itself stands for the search that found it.
+        searched = phrases.row_task(message).slots
+        items = tuple(i for i in items if i.slot in task.slots or i.slot not in searched)
     rest = phrases.items([item for item in items if item.slot != TASK], message)
     values = ", ".join(filter(None, (named, rest))) or phrases.purpose(task.name)
     verb = f"={phrases.purpose(task.name).partition(' ')[0]}"
@@ -97,6 +94,28 @@ def relax(phrases: Phrases, message: Message, slot: str) -> str:
     values = {"slot": label.text, "value": value, "nouns": phrases.nouns(task)[1]}
     question = phrases.sentence(message, "relax", *variants, about=slot, **values)
     return _with_yes_or_no(phrases, message, question)
+
+
+def _rows(phrases: Phrases, message: Message) -> str:
+    """The row that a form acts on, and any that it replaces or goes with."""
+    source, row = phrases.row_task(message), message.row
+    named = _row(phrases, message, source, row) if row else ""
+    first = phrases.domain.tasks.get(phrases.task(message).first or "")
+    if not (named and row and first and message.former):
+        return named
+    former = _row(phrases, message, first, message.former)
+    what, when, _ = describe(phrases, message, first, message.former)
+    is_moved = when and what == describe(phrases, message, source, row).what
+    variant = "moved" if is_moved and first.kind is TaskKind.LOOKUP else first.kind
+    noun = phrases.nouns(first)[0]
+    return phrases.part("two_rows", variant, row=named, former=former, when=when, noun=noun)
+
+
+def _row(phrases: Phrases, message: Message, task: Task, row: Row) -> str:
+    if task.kind is TaskKind.TIMETABLE:
+        return name_journey(phrases, message, row) if "departs" in row else ""
+    is_known = task.key in row or task.id or task.kind is TaskKind.LOOKUP
+    return name_row(phrases, message, task, row) if is_known else ""
 
 
 def _with_yes_or_no(phrases: Phrases, message: Message, question: str) -> str:

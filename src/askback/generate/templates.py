@@ -8,7 +8,7 @@ from askback.generate import answers, dictating, questions
 from askback.generate.message import Cue, Message
 from askback.generate.phrases import Phrases
 
-_ACKNOWLEDGED = {Cue.RESTART: "restart", Cue.THANKS: "thanks", Cue.DROPPED: "dropped"}
+_ACKNOWLEDGED = {Cue.RESTART, Cue.THANKS, Cue.DROPPED, Cue.GONE}
 _OUTCOMES: dict[str | None, Outcome] = {"rejected": Rejected(""), "unknown": Unknown()}
 
 
@@ -33,7 +33,7 @@ class Templates:
         if message.cue is Cue.HELP:
             return self._phrases.sentence(message, "help", tasks=self._tasks())
         if message.cue in _ACKNOWLEDGED:
-            return self._phrases.sentence(message, _ACKNOWLEDGED[message.cue])
+            return self._phrases.sentence(message, message.cue)
         return ""
 
     def _act(self, message: Message, act: Act, previous: Kind | None) -> str:

@@ -109,7 +109,8 @@ def test_a_caller_who_is_never_understood_is_handed_over_with_the_rest(asked):
 
 
 @pytest.mark.parametrize(
-    "repair", ["affirm()&inform(phone=5551234565)", "affirm()&deny(phone)", "yes but it ends in five"]
+    "repair",
+    ["affirm()&inform(phone=5551234565)", "affirm()&deny(phone)", "yes but it ends in five"],
 )
 def test_a_repair_at_the_recap_is_no_consent(asked, repair):
     conversation = asked("recap").say(repair)
@@ -155,7 +156,9 @@ def test_the_question_is_put_again_in_a_new_language(asked, plain):
 
 
 def test_own_prompts_win(asked, orders):
-    prompts = {"en": {"request.phone": "Number?", "rest": "{values}, and?", "handover": "Bye, {name}."}}
+    prompts = {
+        "en": {"request.phone": "Number?", "rest": "{values}, and?", "handover": "Bye, {name}."}
+    }
     agent = TrainedAgent(replace(orders.domain, prompts=prompts), orders.trained)
     conversation = asked("phone", agent)
     assert conversation.reply.text == "Number?"

@@ -36,7 +36,15 @@ def ask(phrases: Phrases, message: Message, item: Item) -> str:
         so_far = words.span(slot, question.symbols, 0, question.start)
         if slot.type is SlotType.PERSON:
             so_far = question.symbols[: question.start].strip().title()
-        said.append(say("rest", "bare" * (not so_far), "again" if message.cue else again, slot.type, values=so_far))
+        said.append(
+            say(
+                "rest",
+                "bare" * (not so_far),
+                "again" if message.cue else again,
+                slot.type,
+                values=so_far,
+            )
+        )
     elif question.ask in _KEYS:
         whole = f"whole_{slot.type}" if is_whole(question) else None
         said.append(say(_KEYS[question.ask], whole, again, slot.type))

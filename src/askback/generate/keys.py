@@ -43,6 +43,7 @@ KEYS = {
     "missing": Key(Scope.FIELD, ("field",), True),
     "nomatch": Key(Scope.TASK, ("values",), True),
     "unlisted": Key(Scope.SLOT, ("slot", "value")),
+    "gone": Key(),
     "not_found": Key(),
     "unavailable": Key(),
     "relax": Key(Scope.SLOT, ("slot", "value")),

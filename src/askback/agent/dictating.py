@@ -11,7 +11,7 @@ from typing import Any
 
 from askback.acts import TASK, Act, Acts, Item, Kind, Reading, act
 from askback.acts.dictation import Ask, Exchange, Manner, Piece, Question
-from askback.agent.drafts import Draft, Drafter
+from askback.agent.drafts import Draft, Drafter, is_unchecked, read_back
 from askback.agent.noting import VERDICTS, Notes, without
 from askback.agent.pending import pending, task_in_hand
 from askback.agent.said import Said
@@ -21,6 +21,7 @@ from askback.decide.allowed import MAX_SILENCES
 from askback.decide.dictation import Scribe
 from askback.domain.domain import Domain
 from askback.domain.model import Need
+from askback.domain.source import Gap
 from askback.generate.message import Cue, Message
 from askback.track.records import Line, Move
 from askback.understand.dictation import symbols_for
@@ -119,7 +120,7 @@ class Dictation:
         elif not (wanted == missing and self._asks_for_values(message, held)):
             return None
         current = before.dictating and before.dictating[0]
-        return min(wanted, key=lambda n: (n != current, n not in state.drafts), default=None)
+        return min(wanted, key=lambda n: (n not in state.drafts, n != current), default=None)
 
     def _asks_for_values(self, message: Message, held: Mapping[str, str]) -> bool:
         """An open question does, once the task is known, unless it asks what to change."""
@@ -156,6 +157,9 @@ class Dictation:
             draft = self._drafter.add(
                 self._slots[name], earlier, exchange, now.date(), state.keypad
             )
+            if state.failed_lookups and is_unchecked(draft):
+                # Attempts are few, and a recogniser repeats its mistakes.
+                draft = draft._replace(question=read_back(draft.question))
             if name in state.belief.held() and draft.question.ask is not Ask.ACCEPT:
                 state = self._manager.reopen(state, name)
             state = replace(state, drafts={**state.drafts, name: draft.exchanges})
@@ -182,7 +186,7 @@ class Dictation:
         if question.ask is Ask.GIVE_UP:
             return self._manager.hand_over(state, message.now, Cue.STUCK)
         if question.ask is Ask.ACCEPT:  # The manager doubts what the scribe does not.
-            question = question._replace(ask=Ask.READ_BACK, start=0, end=len(question.symbols))
+            question = read_back(question)
         is_check = question.ask is Ask.READ_BACK
         value = draft.value or question.symbols
         asking = act(Kind.CONFIRM, name, value) if is_check else act(Kind.REQUEST, name)
@@ -191,7 +195,7 @@ class Dictation:
             acts=(*message.acts, asking),
             dictation=question,
             misfit=draft.misfit,
-            attempt=_attempts(question, draft.exchanges),
+            attempt=_attempts(question, draft.exchanges) or int(message.gap is Gap.NOT_FOUND),
         )
         belief = replace(state.belief, move=Move.REQUEST.name, subject=name)
         state = replace(state, belief=belief, dictating=(name, question))
@@ -204,10 +208,10 @@ def _attempts(question: Question, exchanges: Sequence[Exchange]) -> int:
     def gist(asked: Question) -> tuple[Any, ...]:
         if asked.ask is Ask.READ_BACK:
             return asked.ask, asked.start, asked.symbols[asked.start : asked.end]
-        return (asked.ask,) if asked.ask is Ask.WHOLE else (asked.ask, asked.start, asked.end)
+        return asked.ask, asked.start, asked.end
 
     if question.ask is Ask.WHOLE:
-        return len(exchanges)
+        return bool(exchanges) + sum(not exchange.heard for exchange in exchanges)
     return sum(gist(asked) == gist(question) for asked, _, _ in exchanges if asked)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from askback.acts.dictation import UNSAID, Ask, Exchange, Piece, Question, Where
+from askback.acts.dictation import UNSAID, Ask, Exchange, Manner, Piece, Question, Where
 from askback.decide.dictation import Scribe
 from askback.domain.domain import Domain
 from askback.domain.model import Slot, SlotType
@@ -72,6 +72,19 @@ class Drafter:
         return Draft(
             exchanges, Question(Ask.WHOLE if failures < _MAX_TEXT_FAILURES else Ask.GIVE_UP)
         )
+
+
+def read_back(question: Question) -> Question:
+    return question._replace(ask=Ask.READ_BACK, start=0, end=len(question.symbols))
+
+
+def is_unchecked(draft: Draft) -> bool:
+    """It was accepted by ear, and the caller has not heard it."""
+    if draft.question.ask is not Ask.ACCEPT or not draft.question.symbols:
+        return False
+    asked, heard, _ = draft.exchanges[-1]
+    is_exact = bool(heard) and heard[0].manner is Manner.EXACT
+    return not is_exact and not (asked and asked.ask is Ask.READ_BACK)
 
 
 def _misfit(slot: Slot, exchange: Exchange, today: date) -> Misfit | None:

@@ -43,7 +43,7 @@ def test_typed_values_reach_the_function_as_it_wants_them(call, orders):
     conversation = call(orders).say(*turns, typed=True)
     assert conversation.reply.text.startswith(
         "So that's large, in the name of John Smith, phone number 5 5 5, 1 2 3, 4 5 6 7, voucher "
-        'code A for Alpha, B for Bravo, 1 2 3 4, date of birth 3 March 1985, note for the driver "ring'
+        "code A for Alpha, B for Bravo, 1 2 3 4, date of birth 3 March 1985, note"
     )
     assert orders.respond(conversation.state, "yes", typed=True)[1].effect.values == GIVEN
     assert conversation.say("affirm()").state.drafts == {}

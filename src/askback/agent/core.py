@@ -134,8 +134,8 @@ class TrainedAgent(Interpreter):
         if not isinstance(outcome, Outcome):
             raise InputError(f"an outcome is Done, Rejected or Unknown, not {outcome!r:.80}")
         if state.handover is not None:  # The caller has been told, whatever came of it.
-            state = replace(state, effect=None)
-            return state, reply_of(state, task_in_hand(self.domain, state))
+            told = replace(state, effect=None)
+            return told, reply_of(told, task_in_hand(self.domain, state))
         moment = local_time(now, self.domain.timezone)
         decision = self._manager.resolve(state, state.effect.task, outcome, moment)
         return self._say(

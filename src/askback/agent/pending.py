@@ -25,7 +25,8 @@ _QUESTIONS = {
 
 
 def task_in_hand(domain: Domain, state: State) -> str:
-    return state.belief.task if state.belief.task in domain.tasks else next(iter(domain.tasks))
+    task = state.belief.task
+    return task if task and task in domain.tasks else next(iter(domain.tasks))
 
 
 def pending(domain: Domain, state: State, now: datetime) -> Message:

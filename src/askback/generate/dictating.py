@@ -30,8 +30,7 @@ def ask(phrases: Phrases, message: Message, item: Item) -> str:
         said.append(say("misfit", f"{message.misfit}_{slot.type}", message.misfit))
     if question.ask is Ask.READ_BACK:
         variant, heard = _heard(phrases, message, slot, question, item.value or "")
-        variants = (f"{variant}_again" if again else None, variant)
-        said.append(say("read_back", *variants, **heard))
+        said.append(say("read_back", again and f"{variant}_again", variant, **heard))
     elif question.ask is Ask.REST:
         so_far = words.span(slot, question.symbols, 0, question.start)
         if slot.type is SlotType.PERSON:

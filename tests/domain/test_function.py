@@ -1,5 +1,7 @@
 import sys
 import threading
+from datetime import date, time
+from itertools import count
 
 import pytest
 
@@ -54,3 +56,46 @@ def test_a_broken_file_fails_at_load(tmp_path, code, message):
     (tmp_path / "act.py").write_text(code)
     with pytest.raises(DomainError, match=message):
         import_function(tmp_path, "act.py:go", {})
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        (["small", "small", "large", None, " "], ("small",)),
+        ("small", ("small",)),
+        (None, ()),
+        ([date(2027, 3, 11), time(9, 30), 4], ("2027-03-11", "09:30", "4")),
+        (count(), tuple("0123456789")),
+    ],
+)
+def test_alternatives_are_tidied(given, kept):
+    effect = Effect("order", {"size": "large"}, None, "key", "en")
+
+    def rejected(slot, public):
+        return Runner(lambda _: Rejected("No", slot, given), 30, ["size"], public)(effect)
+
+    assert rejected("size", ["size"]) == Rejected("No", "size", kept)
+    assert rejected("size", []) == Rejected("No", "size")
+    assert rejected("colour", ["size"]) == Rejected("No")
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        "{'name': 'Prueba Ñandú', 'born': datetime.date(1980, 3, 4), 'code': 'QZ-77'}",
+        "no PRUEBA NANDU on 04/03/1980 (qz77)",
+        "too long: 'Prue ... dú'",
+        "null value\nDETAIL: Failing row contains (Somebody Else)",
+    ],
+)
+def test_private_values_that_a_failure_quotes_are_not_logged(quoted, caplog):
+    def fail(_):
+        raise RuntimeError(f"large {quoted}") from ValueError(quoted)
+
+    values = {"name": "Prueba Ñandú", "born": "1980-03-04", "code": "QZ-77", "size": "large"}
+    effect = Effect("order", values, None, "key", "en")
+    outcomes = [Runner(f, 30, values, ["size"])(effect) for f in (fail, lambda _: Unknown(quoted))]
+    logged = f"{caplog.messages} {outcomes}".lower().replace(__file__.lower(), "")
+    assert "runtimeerror: large" in logged
+    assert not any(record.exc_info for record in caplog.records)
+    assert [part for part in ("prue", "and", "1980", "qz", "somebody") if part in logged] == []

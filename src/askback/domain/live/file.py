@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from time import monotonic
 
-from askback.domain.live.query import Columns, Combinations, Query
+from askback.domain.live.query import Ask, Columns, Combinations, Query
 from askback.domain.live.sifting import DATES, Sieve, agrees, misfit, read_cell
 from askback.domain.source import Row
 from askback.domain.table.grid import Cell, Grid
@@ -30,9 +31,11 @@ class FileReader:
         self._file.read(self._columns.wanted, inspect)
         dates.check()
 
-    def rows(self, query: Query, seconds: float) -> list[Row]:
+    def reading(self, end: float) -> AbstractContextManager[Ask]:
+        return nullcontext(lambda query: self._rows(query, end))
+
+    def _rows(self, query: Query, end: float) -> list[Row]:
         types, dates = self._columns.types, _Dates(self.label, self._columns)
-        end = monotonic() + seconds
 
         def may_match(record: Mapping[str, Cell]) -> bool:
             if monotonic() > end:

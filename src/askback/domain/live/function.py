@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from typing import Any
 
 from askback.acts import Window, format_clock
 from askback.domain.function import awaited
-from askback.domain.live.query import Columns, Combinations, Query
+from askback.domain.live.query import Ask, Columns, Combinations, Query
 from askback.domain.live.sifting import Sieve, misfit
 from askback.domain.model import SlotType
 from askback.domain.scrub import describe_failure
@@ -41,7 +42,10 @@ class FunctionReader:
     def check(self) -> None:
         """Nothing can be asked of it before a caller has given its required values."""
 
-    def rows(self, query: Query, seconds: float) -> list[Row]:
+    def reading(self, end: float) -> AbstractContextManager[Ask]:
+        return nullcontext(self._rows)
+
+    def _rows(self, query: Query) -> list[Row]:
         # A row need not repeat what it was asked for, unless that was a span of time.
         known = dict(query.values)
         for name in [name for name in known if self._columns.types[name] is SlotType.TIME]:

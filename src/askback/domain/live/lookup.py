@@ -1,6 +1,5 @@
 """The caller's own rows, found by values that must all match."""
 
-import time
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
@@ -8,7 +7,7 @@ from askback.acts import DONTCARE
 from askback.domain.catalog import Entry
 from askback.domain.live.gate import Gate
 from askback.domain.live.query import Columns, Query, Reader
-from askback.domain.source import Found, Gap, Pairs
+from askback.domain.source import Found, Gap, Pairs, Row
 
 
 class Lookup:
@@ -23,14 +22,15 @@ class Lookup:
         if any(value in ("", DONTCARE) for value in values.values()):
             return Found(gap=Gap.NOT_FOUND)
         query = Query(values, now, [pair for pair in without if pair[0] in self._columns.naming])
-        rows = self._gate.within(
-            self._deadline,
-            self._reader.label,
-            lambda end: self._reader.rows(query, end - time.monotonic()),
-        )
+
+        def read(end: float) -> list[Row]:
+            with self._reader.reading(end) as ask:
+                return ask(query)
+
+        rows = self._gate.within(self._deadline, self._reader.label, read)
         if rows is None:
             return Found(gap=Gap.UNAVAILABLE)
-        return Found(rows, range(len(rows)), gap=None if rows else Gap.NOT_FOUND)
+        return Found(rows, range(len(rows))) if rows else Found(gap=Gap.NOT_FOUND)
 
     def entries(self, slot: str) -> Sequence[Entry]:
         return ()

@@ -1,7 +1,8 @@
 """What a live source asks of its data, whether that is a database, a file or a function."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -56,14 +57,17 @@ class Query:
     spellings: Mapping[str, Mapping[str, Sequence[Any]]] = field(default_factory=dict, repr=False)
 
 
+Ask: TypeAlias = Callable[[Query], list[Row]]  # The first rows that meet it, soonest first.
+
+
 class Reader(Protocol):
     label: str  # For messages. Never holds a password.
 
     def check(self) -> None:
         """Raise DataError if the data cannot be reached, or lacks a column."""
 
-    def rows(self, query: Query, seconds: float) -> list[Row]:
-        """The first `query.limit` rows that meet the query, soonest first."""
+    def reading(self, end: float) -> AbstractContextManager[Ask]:
+        """For the queries of one search, which nobody waits for after `end` on `time.monotonic`."""
 
     def combinations(self) -> Combinations:
         """What the listed columns hold."""

@@ -1,7 +1,6 @@
 """A table whose rows are never cached."""
 
-import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -9,10 +8,10 @@ from askback.acts import DONTCARE, Window
 from askback.domain.catalog import Entry
 from askback.domain.live.gate import Gate
 from askback.domain.live.names import Names
-from askback.domain.live.query import MAX_FOUND, Columns, Query, Reader
+from askback.domain.live.query import MAX_FOUND, Ask, Columns, Query, Reader
 from askback.domain.live.sifting import minute_of
 from askback.domain.model import SlotType
-from askback.domain.source import Found, Gap, Pairs, Row
+from askback.domain.source import Found, Gap, Pairs
 
 _TIMES_COMPARED = 2000  # Rows among which the nearest time is looked for.
 
@@ -41,10 +40,8 @@ class LiveTable:
         query = Query(values, now, refused, spellings=self._names.spellings)
 
         def read(end: float) -> Found:
-            def ask(each: Query) -> list[Row]:
-                return self._reader.rows(each, end - time.monotonic())
-
-            return _Search(columns, self._required, query, ask).found()
+            with self._reader.reading(end) as ask:
+                return _Search(columns, self._required, query, ask).found()
 
         found = self._gate.within(self._deadline, self._reader.label, read)
         return found or Found(gap=Gap.UNAVAILABLE)
@@ -61,7 +58,7 @@ class _Search:
     columns: Columns
     required: Collection[str]
     query: Query
-    ask: Callable[[Query], list[Row]]
+    ask: Ask
 
     def found(self) -> Found:
         query, day = self.query, self.columns.day

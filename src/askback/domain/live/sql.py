@@ -5,21 +5,20 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from itertools import count
 from typing import Any, Protocol
 
 import sqlalchemy as sql
 
 from askback.domain.live.conditions import Conditions
-from askback.domain.live.query import Columns, Combinations, Query
+from askback.domain.live.query import Ask, Columns, Combinations, Query
 from askback.domain.live.sifting import DATES, Sieve, misfit
-from askback.domain.scrub import scrub
+from askback.domain.scrub import MASK, scrub
 from askback.domain.source import Row
 from askback.domain.table.database import SLOWEST, choose
 from askback.domain.table.grid import MAX_ROWS, locate, name_columns
 from askback.errors import DataError
 
-_PAGE = 500  # Rows of the first request. Each further one is four times as long.
+_SPARE = 100  # Rows fetched beyond those wanted, since some will be past or refused.
 _CHECKED = 20  # Rows whose days and times are looked at when the agent starts.
 _REGULAR = re.compile(r"\d\d:\d\d(:\d\d)?")
 _YEAR_FIRST = "____-__-__%"
@@ -49,23 +48,24 @@ class SqlReader:
             self._conditions = Conditions(self._columns, names, kinds, connection.dialect.name)
             self._check_forms(connection)
 
-    def rows(self, query: Query, seconds: float) -> list[Row]:
-        wanted, conditions = self._columns.wanted, self._conditions
-        end, sieve = time.monotonic() + seconds, Sieve(self._columns, query)
-        select = self._select(wanted).where(*conditions.where(query))
-        select = select.order_by(*conditions.order(query))
-        with self._discreet(query), self._database.connected(seconds) as connection:
-            # Most searches end with the first page. A later one starts again, and goes further.
-            for size in (_PAGE * 4**page for page in count()):
-                cells = connection.execute(select.limit(size))
-                records = [dict(zip(wanted, row, strict=True)) for row in cells]
-                sieve.kept.clear()
-                sieve.add(records)
-                if len(records) < size or self._settled(sieve, records[-1], query) >= query.limit:
-                    break
-                if time.monotonic() > end:
-                    raise DataError(f"{self.label} has too many rows to go through in time")
-        return sieve.rows()
+    @contextmanager
+    def reading(self, end: float) -> Iterator[Ask]:
+        asked: list[str] = []
+        try:
+            with self._database.connected(end - time.monotonic()) as connection:
+
+                def ask(query: Query) -> list[Row]:
+                    asked.extend(query.values.values())
+                    return self._rows(connection, query, end)
+
+                yield ask
+        except DataError as failure:
+            if not (self._columns.matched and asked):
+                raise
+            # A server quotes the value that it fails on, which may be any row's.
+            cause = str(failure).rpartition(self._database.label)[2].lstrip(":, ")
+            cause = scrub(re.sub(r"""(?<=: )["'].*""", MASK, cause), asked)
+            raise DataError(f"cannot read {self.label}: {cause}") from None
 
     def combinations(self) -> Combinations:
         listed = self._columns.listed
@@ -78,6 +78,20 @@ class SqlReader:
         if any(isinstance(cell, list | dict) for cell in (rows[0] if rows else ())):
             raise DataError(f"{self.label}: live data cannot be searched by a list; make a view")
         return Counter({tuple(row[:-1]): row[-1] for row in rows})
+
+    def _rows(self, connection: sql.Connection, query: Query, end: float) -> list[Row]:
+        wanted, conditions = self._columns.wanted, self._conditions
+        select = self._select(wanted).where(*conditions.where(query))
+        select, size = select.order_by(*conditions.order(query)), query.limit + _SPARE
+        while time.monotonic() < end:
+            cells = connection.execute(select.limit(size))
+            records = [dict(zip(wanted, row, strict=True)) for row in cells]
+            sieve = Sieve(self._columns, query)
+            sieve.add(records)
+            if len(records) < size or self._settled(sieve, records[-1], query) >= query.limit:
+                return sieve.rows()
+            size *= 4  # Too many were turned away. An offset could skip rows that have moved.
+        raise DataError(f"{self.label} has too many rows to go through in time")
 
     def _select(self, names: list[str]) -> sql.Select[Any]:
         cells = (self._conditions.cells[name] for name in names)
@@ -107,15 +121,3 @@ class SqlReader:
             for row in connection.execute(self._select(typed).limit(_CHECKED)):
                 if fault := misfit(self._columns, dict(zip(typed, row, strict=True))):
                     raise DataError(f"{self.label}: {fault}")
-
-    @contextmanager
-    def _discreet(self, query: Query) -> Iterator[None]:
-        try:
-            yield
-        except DataError as failure:
-            if not self._columns.matched:
-                raise
-            # A server quotes the values that it fails on, the caller's or a row's.
-            cause = str(failure).rpartition(f"{self._database.label}")[2].lstrip(":, ")
-            cause = scrub(re.sub(r'(?<=: )".*', "…", cause), list(query.values.values()))
-            raise DataError(f"cannot read {self.label}: {cause}") from None

@@ -13,6 +13,8 @@ from askback.errors import DataError
 
 SLOWEST = 60  # Seconds, for a reading that no caller waits for.
 _CONNECT_SECONDS = 5
+# A reading ends half a minute after its server has vanished, and not hours after.
+_KEEPALIVES = {"keepalives_idle": "15", "keepalives_interval": "5", "keepalives_count": "3"}
 _READ_ONLY = {
     "postgresql": ("SET TRANSACTION READ ONLY", "SET LOCAL statement_timeout = {ms}"),
     "mysql": ("START TRANSACTION READ ONLY",),
@@ -33,6 +35,8 @@ class Database:
                 parsed = parsed.set(
                     query={"connect_timeout": str(_CONNECT_SECONDS), **parsed.query}
                 )
+            if "psycopg" in parsed.drivername:
+                parsed = parsed.set(query={**_KEEPALIVES, **parsed.query})
             # No pool: an idle agent holds no connection, and outlives a restart of the server.
             self._engine = sql.create_engine(parsed, poolclass=sql.NullPool, hide_parameters=True)
 

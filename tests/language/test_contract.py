@@ -45,6 +45,7 @@ def test_contract(code):
         ("calendar.toml", r'"Monday", ', "", "say.weekdays needs 7"),
         ("calendar.toml", r"^\[habits\]", "[habits", "line 4"),
         ("columns.toml", r"^origin =", "start =", "clues.origin is missing"),
+        ("dictation.toml", r"^ends =", "stops =", "words.ends is missing"),
         ("names.toml", r"^vowels =", "vocals =", "sounds.vowels is missing"),
         ("names.toml", r"^q = .*", "", "spelling.letters lacks q"),
         ("phrases.toml", r"^restart =", "again =", "the rule talk.restart is missing"),

@@ -10,6 +10,7 @@ from askback.acts import DAY, Window
 from askback.errors import LanguageError
 from askback.language import gaps
 from askback.language.aloud import Aloud
+from askback.language.dictation_contract import dictation_faults
 from askback.language.language import DEFAULT_LANGUAGE, Language, load_language
 from askback.language.names import Lexicon
 from askback.language.quantities import QuantityReader
@@ -38,6 +39,7 @@ def check_language(language: Language, turns: Mapping[str, Any] | None = None) -
         _misread_names(language),
         _misread_quantities(language),
         _misspoken(language),
+        dictation_faults(language, model),
     )
     for stage in stages:  # Each relies on those before it.
         if faults := list(dict.fromkeys(stage)):

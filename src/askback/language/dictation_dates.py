@@ -11,13 +11,13 @@ from askback.language.dictation_symbols import numeral_readings
 from askback.language.dictation_words import BEAM, Readings, Run, Said, Vocabulary, likeliest
 
 FIELDS = {"year": slice(0, 4), "month": slice(4, 6), "day": slice(6, 8)}
-_FIRST_YEAR = 1800
+_YEARS = range(1800, 2100)
 _OLDEST = 110  # Years back that a two-digit year may reach.
 _MOST_CHUNKS = 8
 _LEAP_YEAR = 2000
 _ORDERS = {
     **{"dmy": 1.0, "mdy": 1.0, "ymd": 0.1, "ydm": 0.001},
-    **{"dm": 0.1, "md": 0.1, "my": 0.03, "ym": 0.003, "dy": 0.001, "d": 0.3, "m": 0.03, "y": 0.2},
+    **{"dm": 0.1, "md": 0.1, "my": 0.03, "ym": 0.003, "dy": 0.01, "d": 0.3, "m": 0.03, "y": 0.2},
 }
 
 
@@ -164,13 +164,9 @@ def _fit(field: str, chunks: list[Chunk]) -> float:
         return float(field == "m")
     spelt_out = 0.02 if len(digits) == len(chunks) == 2 and digits[0] != "0" else 1.0
     if field == "y":
-        if kind == "ordinal":
+        if kind == "ordinal" or len(digits) % 2:
             return 0.0
-        return (
-            2.0 * (_FIRST_YEAR <= int(digits) < 2100)
-            if digits[2:]
-            else 0.2 * spelt_out * (len(digits) == 2)
-        )
+        return 2.0 * (int(digits) in _YEARS) if digits[2:] else 0.2 * spelt_out
     if digits[2:] or not 1 <= int(digits) <= (12 if field == "m" else 31):
         return 0.0
     return spelt_out * (0.05 if kind == "ordinal" and field == "m" else 1.0)

@@ -154,7 +154,7 @@ class Symbols:
         if "letter" not in word.classes or (self._digits and self._is_glued(at) and word.key[1:]):
             return None
         letter, end = word.classes["letter"], word.until
-        if len(word.raw) == 1:
+        if len(word.raw) == 1 and end == at + 1:
             letter = word.raw.lower()  # It may bear an accent.
         if "accent" in said[end].classes:
             return Unit(said[end].until, [(letter + said[end].classes["accent"], 1.0)])

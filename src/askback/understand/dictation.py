@@ -150,11 +150,8 @@ def _is_plain(piece: Piece, stretch: list[Item], opens: bool, setting: Setting) 
     if piece.where and piece.verdict is False and set_off:
         return True
     if setting.slot.type is SlotType.PAST_DATE:
-        return (
-            UNSAID not in piece.symbols
-            and values[0].end - values[0].start + len(said[values[0].start].key) // 8 > 1
-            and "days_ago" not in said[values[0].start].classes
-        )
+        # "Make it yesterday" and "not today" give no date.
+        return UNSAID not in piece.symbols and "days_ago" not in said[values[0].start].classes
     if setting.slot.type is not SlotType.PERSON:
         whole = pattern_for(setting.slot.patterns, piece.symbols) and set_off
         return bool(whole) or len(piece.symbols) >= _FEWEST_AMID_TALK

@@ -43,7 +43,7 @@ _RULES = tuple(
         ("at", "new=+(?P<cue>P)"),
         ("instead", "new[=H]*X[=H]*(?P<old>V)"),
         ("instead", "[XG]H?(?P<old>V)[=H]*new"),
-        ("swap", "^=*(?P<old>V)=+(?P<new_>V)$"),
+        ("swap", "^=*(?P<old>V)=+new$"),
         ("within", "^=*Hnew"),
         ("plain", "^[^XAFPO]*?new"),
     )
@@ -69,7 +69,7 @@ def pieces_of(items: Sequence[Item], setting: Setting) -> list[Piece]:
     for name, rule in _RULES:
         if not (match := rule.search(kinds)):
             continue
-        new = parts[slice(*match.span("new_" if name == "swap" else "new"))]
+        new = parts[slice(*match.span("new"))]
         named = {key: parts[match.start(key)] for key in ("cue", "old") if key in rule.groupindex}
         old = _symbols(named["old"].value, setting.slot) if "old" in named else ""
         run = join_runs(new, setting.slot)
@@ -78,7 +78,7 @@ def pieces_of(items: Sequence[Item], setting: Setting) -> list[Piece]:
         place = named["cue"].value if "cue" in named else 0
         blank = _located(name, place, old, _symbols(run, setting.slot), setting)
         plain = blank.where is Where.UNSTATED and not old
-        if "X" in kinds or "G" in kinds or old or (verdict and _has(items, Kind.BUT)):
+        if "X" in kinds or "G" in kinds or blank.anchor or (verdict and _has(items, Kind.BUT)):
             verdict = False
         elif setting.question.ask is not Ask.READ_BACK and not _has(items, Kind.DONE):
             verdict = None if verdict else verdict  # "Yeah, it's ...".
@@ -235,11 +235,17 @@ def _rivals(run: Run, blank: Piece, plain: bool, setting: Setting) -> list[Piece
             confidence=weight / total,
             symbols=name_symbols(text) if is_name else text,
             manner=manner,
-            written=capitalised(text, setting.words.names["particles"]) if is_name else "",
+            written=_written(text, run, setting) if is_name else "",
         )
         for text, weight in kept
     )
     return [piece for piece in pieces if piece.symbols]
+
+
+def _written(name: str, run: Run, setting: Setting) -> str:
+    if setting.typed and not (run.units or name.islower() or name.isupper()):
+        return name
+    return capitalised(name, setting.words.names["particles"])
 
 
 def _odds(symbols: str, blank: Piece, plain: bool, setting: Setting) -> float:
@@ -247,13 +253,9 @@ def _odds(symbols: str, blank: Piece, plain: bool, setting: Setting) -> float:
     question, patterns = setting.question, setting.slot.patterns
     if setting.slot.type is SlotType.PAST_DATE:
         given = [at for at, symbol in enumerate(symbols) if symbol != UNSAID]
-        if question.ask is Ask.REST:
-            return _FITS if given[0] == question.start else 1.0
-        return (
-            10 * _FITS
-            if given == list(range(question.start, question.end)) and given[1:] and len(given) < 8
-            else 1.0
-        )
+        asked = range(question.start, max(question.end, question.start + 2))
+        is_part = question.ask in (Ask.PART, Ask.REST, Ask.READ_BACK) and len(asked) < len(symbols)
+        return _FITS**2 if is_part and given == list(asked) else 1.0
     if plain and pattern_for(patterns, symbols):
         return _FITS
     best = 1.0

@@ -40,15 +40,11 @@ def _joined(
     if slot.type is SlotType.PAST_DATE:
         pairs = list(zip(first, second, strict=True))
         clash = any(UNSAID not in pair for pair in pairs)
-        yield (
-            "".join(a if b == UNSAID else b for a, b in pairs),
-            1.0 if clash == (link is Kind.SORRY) else 0.05,
-        )
+        weight = 1.0 if clash == (link is Kind.SORRY) else 0.05
+        yield "".join(a if b == UNSAID else b for a, b in pairs), weight
     elif slot.type is SlotType.PERSON and len(first) > MAX_NAME:
         yield first, 1.0
-    elif slot.type is SlotType.PERSON and not (
-        first[-1:] and _is_letters(first, before) and after.units
-    ):
+    elif slot.type is SlotType.PERSON and not (_is_letters(first, before) and after.units):
         yield _joined_names(first, second, link, after), 1.0
     elif link is Kind.SORRY:
         yield from _corrected(first, second)
@@ -85,6 +81,8 @@ def _corrected(first: str, second: str) -> Iterator[tuple[str, float]]:
     """The caller went back some way: most often as far as the correction is long."""
     for back in range(1, len(first) + 1):
         weight = 1.0 if back == min(len(first), len(second)) else 0.1 if back == 1 else 0.015
+        if back == 1 and first.isalpha():
+            weight = 1.5  # One who spells stops at the slip.
         shared = sum(map(str.__eq__, first[-back:], second))
         if back > 1 and shared:
             weight *= 4.0 ** min(shared, 3)

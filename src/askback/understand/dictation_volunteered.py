@@ -16,6 +16,7 @@ from askback.understand.dictation_writing import symbols_for
 
 _UNMISTAKABLE = 7  # So many digits are no time, count or price.
 _FEWEST_CUED = 5  # With fewer, "number two" may be a choice from a list.
+_LAST_MINUTE = 59
 _COMPLAINTS = (Kind.WRONG, Kind.NOT, Kind.CHANGE)
 _STOPS = (Kind.OTHER, Kind.LEAVE)
 
@@ -32,6 +33,12 @@ class Cue(NamedTuple):
     end: int
     slots: list[Slot]
     weak: bool = False  # As "I'm", which seldom brings a name.
+
+
+def _is_unmistakable(symbols: str) -> bool:
+    if symbols.isdigit():
+        return len(symbols) >= _UNMISTAKABLE
+    return not symbols.isalpha() and len(symbols) >= _FEWEST_CUED
 
 
 class Finder:
@@ -109,7 +116,9 @@ class Finder:
         lead = list(
             takewhile(lambda i: i.kind not in (*_STOPS, Kind.VALUE, Kind.YES), before[::-1])
         )
-        items = self._clause(slot, scan.items(cue.end), stop)
+        changes = any(item.kind is Kind.CHANGE for item in lead)  # "Change my number to".
+        first = cue.end + (changes and "into" in said[cue.end].classes)
+        items = self._clause(slot, scan.items(first), stop)
         kinds = [item.kind for item in (*lead, *items)]
         objects = known and not cue.weak and any(kind in _COMPLAINTS for kind in kinds)
         start = lead[-1].start if known and lead else cue.start
@@ -133,8 +142,6 @@ class Finder:
         clause: list[Item] = []
         last = 0
         for item in items:
-            if item.kind is Kind.OTHER and not last and "into" in self._said[item.start].classes:
-                continue  # "Change my number to ...".
             if item.kind in _STOPS or item.start >= stop:
                 break
             if item.kind is Kind.VALUE and last and clause[last - 1].kind is Kind.VALUE:
@@ -177,27 +184,26 @@ class Finder:
         if not piece.symbols:
             return False
         if slot.type is SlotType.PERSON and cue.weak:
-            names, first = Names(self._words, self._said), next(i for i in items if i.kind == "V")
-            if any(
-                item.kind is not Kind.IS
-                and item.end - item.start < 9
-                and not self._said[item.start].raw.istitle()
-                for item in items
-                if item.end <= first.start
-            ):
-                return False
-            likely = sum(names.rank(at) is Rank.LIKELY for at in range(first.start, first.end))
-            return (
-                likely + names.is_capitalised(first.start) > 1
-                and SlotType.NAME not in self._rivals
-                or likely > 1
-                and "slot" not in self._said[cue.start].classes
-            )
+            return self._is_surely_name(cue, items)
         if slot.type in (SlotType.PERSON, SlotType.PAST_DATE):
             return True
         if slot.name in self._known and piece.where is not Where.UNSTATED:
             return True
         return bool(pattern_for(slot.patterns, piece.symbols)) or len(piece.symbols) >= _FEWEST_CUED
+
+    def _is_surely_name(self, cue: Cue, items: list[Item]) -> bool:
+        """ "I'm Priya" and "this is ann lee", but not "I'm diabetic" or "I'm in Palo Alto"."""
+        said, names = self._said, Names(self._words, self._said)
+        value = next(item for item in items if item.kind is Kind.VALUE)
+        if (
+            "slot" in said[cue.start].classes
+            or said[value.start].key in self._words.lexicon.descriptions
+        ):
+            return False
+        if not all(word.raw.istitle() for word in said.words[cue.end : value.start]):
+            return False  # Only a title may come between.
+        likely = sum(names.rank(at) is Rank.LIKELY for at in range(value.start, value.end))
+        return likely + names.is_capitalised(value.start) > 1
 
     def _text(self, slot: Slot, start: int, at: int, stop: int) -> Claim | None:
         said = self._said
@@ -231,7 +237,7 @@ class Finder:
         held, symbols = self._known[slot.name], piece.symbols
         if slot.type is SlotType.PAST_DATE:
             is_old = symbols[0] != UNSAID and int(symbols[:4]) < self._today.year
-            has_year = is_old and (UNSAID not in symbols or self._is_year(symbols[:4], items))
+            has_year = is_old and (UNSAID not in symbols or self._is_year(symbols[:4]))
             in_words = any(
                 self._said[i.start].classes.keys() & {"month_name", "place"} for i in items
             )
@@ -243,7 +249,7 @@ class Finder:
                 return 1.5 if piece.where or len(symbols) > 2 else 0.0
             return float(max(likeness(symbols, part) for part in (held, *held.split())) > 0.7)
         if piece.where is Where.UNSTATED:
-            return 0.0
+            return float(_is_unmistakable(symbols) and bool(pattern_for(slot.patterns, symbols)))
         is_count = (
             symbols.isdigit()
             and len(symbols) < 5
@@ -261,14 +267,10 @@ class Finder:
                 return 0.5  # It would change nothing.
         return 1.2 if slot.type is SlotType.DIGITS else 1.1
 
-    def _is_year(self, year: str, items: list[Item]) -> bool:
-        """Said in full, or as a number that is no day or hour."""
-        return (
-            int(year[2:]) > 59
-            or any("year" in word.classes or word.key == year for word in self._said.words)
-            or any(item.kind is Kind.VALUE and item.end - item.start > 2 for item in items)
-            and SlotType.TIME not in self._rivals
-        )
+    def _is_year(self, year: str) -> bool:
+        """Said in full, or as a number that is no day, hour or minute."""
+        named = any("year" in word.classes or word.key == year for word in self._said.words)
+        return named or int(year[2:]) > _LAST_MINUTE or SlotType.TIME not in self._rivals
 
     def _unmistakable(self, slot: Slot, slots: Sequence[Slot], taken: set[int]) -> list[Claim]:
         """A whole value that can be nothing else."""
@@ -283,15 +285,14 @@ class Finder:
             if slot.type is SlotType.PAST_DATE:
                 year = symbols[:4]
                 in_full = any(year in word.key for word in words) or (
-                    len(words) > 3 and int(year[2:]) > 59
+                    len(words) > 3 and int(year[2:]) > _LAST_MINUTE
                 )
                 sure = int(year) < self._today.year - 1 and (
                     in_full or words[0].key.count("/") == 2
                 )
             else:
-                mixed = not symbols.isdigit() and not symbols.isalpha() and len(symbols) > 4
                 dated = any(word.key.count("/") or word.key[4:8:3] == "--" for word in words)
-                sure = mixed or (len(symbols) >= _UNMISTAKABLE and not dated)
+                sure = _is_unmistakable(symbols) and not dated
             alike = [s for s in slots if s.type is slot.type and pattern_for(s.patterns, symbols)]
             if sure and len(alike) == 1:
                 return [Claim(slot.name, item.start, item.end, pieces)]

@@ -1,6 +1,7 @@
 """An agent that takes audio and gives audio."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from os import PathLike
 from typing import Any, TypeAlias
@@ -44,7 +45,10 @@ class SpokenAgent:
         from askback.speech.audio import as_samples
 
         samples = as_samples(audio, rate)
-        if state.ended or language not in (None, state.language):
+        if state.dictating and language and not state.ended:
+            self.agent.start(language)  # Refuses a language that the agent does not speak.
+            state = replace(state, language=language, text="")
+        elif state.ended or language not in (None, state.language):
             # What was last said, in another call or language, is no guide.
             state, _ = self.agent.start(language or state.language)
         expected = expect(self.agent.domain, state)

@@ -3,7 +3,9 @@
 from typing import Any, NamedTuple
 
 from askback.acts import DONTCARE, TASK, Act, Item, Kind, act, format_acts
-from askback.agent.expecting import Expectation
+from askback.acts.dictation import Ask
+from askback.agent.expecting import expect
+from askback.agent.state import State
 from askback.domain.domain import Domain
 from askback.domain.model import SlotType
 from askback.language.language import load_language
@@ -14,6 +16,7 @@ from askback.understand.sentences import Mood
 _YES_OR_NO = {Mood.CONFIRM, Mood.RECAP, Mood.PROPOSE, Mood.RELAX, Mood.MORE}
 _ALWAYS = {"0": Act(Kind.HANDOVER), "*": Act(Kind.REPEAT)}
 _MAX_CHOICES = 9
+_LANGUAGE_KEYS = "987"
 
 
 class Choice(NamedTuple):
@@ -22,18 +25,44 @@ class Choice(NamedTuple):
 
 
 class Keypad:
-    def __init__(self, domain: Domain, expected: Expectation) -> None:
-        self._domain, self._expected = domain, expected
+    def __init__(self, domain: Domain, state: State) -> None:
+        expected = expect(domain, state)
+        self._domain, self._expected, self._acts = domain, expected, state.acts
         asked = expected.asked if expected.mood is Mood.REQUEST else None
         self._number = asked if asked and asked.type is SlotType.NUMBER else None
         self._choices = {str(key): choice for key, choice in enumerate(self._offered(), 1)}
+        # The lengths of the value being dictated, in those of its patterns that keys can give.
+        patterns = asked.patterns if asked and expected.dictation else ()
+        self._lengths = [len(p.choices) for p in patterns if all(min(c) <= "9" for c in p.choices)]
 
     @property
     def most_digits(self) -> int:
+        """A caller who is asked for a part may key it all, so a part ends with # or a pause."""
+        if self._lengths:
+            return max(self._lengths)
         return len(str(self._number.maximum)) if self._number else 1
+
+    @property
+    def languages(self) -> dict[str, str]:
+        """The agent's other languages, by the key that switches to each, where it is free."""
+        expected = self._expected
+        if self._number or (expected.dictation and expected.asked and expected.asked.patterns):
+            return {}
+        others = (code for code in self._domain.languages if code != expected.language)
+        keys = zip(_LANGUAGE_KEYS, others, strict=False)
+        return {key: code for key, code in keys if key not in self._choices}
 
     def turn(self, digits: str) -> dict[str, Any]:
         """As a request. Keys are never misheard."""
+        question, words = self._expected.dictation, prompts_of(self._expected.language)["words"]
+        if language := self.languages.get(digits):
+            return self.turn("*") | {"language": language}
+        if self._lengths and digits.isascii() and digits.isdigit():
+            return {"keys": digits}
+        if question and question.ask is Ask.READ_BACK and digits in self._choices:
+            return {"text": words["yes" if digits == "1" else "no"][0], "typed": True}
+        if self._lengths and "*" in digits:  # A slip of the finger: ask again.
+            digits = "*"
         number, meaning = self._number, _ALWAYS.get(digits, Act(Kind.NULL))
         if number and digits.isascii() and digits.isdigit():
             if digits != "0" or number.minimum <= 0:
@@ -45,7 +74,7 @@ class Keypad:
     def advice(self) -> str:
         """The sentence that tells a caller of the keys, if any apply."""
         language = self._expected.language
-        if self._number:
+        if self._number or self._lengths:
             return channel_says(language, "press_number")
         names = {key: choice.name for key, choice in self._choices.items() if choice.name}
         if not names or len(names) < len(self._choices):
@@ -63,7 +92,7 @@ class Keypad:
         if expected.mood in _YES_OR_NO:
             return yes_or_no
         if expected.mood is Mood.SELECT:
-            selects = (one for one in expected.acts if one.kind is Kind.SELECT)
+            selects = (one for one in self._acts if one.kind is Kind.SELECT)
             return [self._choice(item) for one in selects for item in one.items]
         if expected.mood is Mood.REQUEST and asked and asked.catalog:
             entries = self._domain.catalog(asked.name).entries

@@ -15,8 +15,7 @@ from starlette.datastructures import ImmutableMultiDict
 from twilio.request_validator import RequestValidator
 from twilio.twiml.voice_response import VoiceResponse
 
-from askback.agent.expecting import expect
-from askback.agent.inputs import MAX_CHARACTERS
+from askback.agent.inputs import MAX_CHARACTERS, MAX_KEYS
 from askback.errors import InputError
 from askback.serve.desk import Desk
 from askback.serve.phone.keypad import Keypad
@@ -30,7 +29,7 @@ DEADLINE = 12.0  # Twilio gives up at 15.
 MAX_WAITS = 15
 MAX_BLIND_WAITS = 3  # For a turn that is neither stored nor in this server's hands.
 
-_MAX_HEARD = {"SpeechResult": MAX_CHARACTERS, "Confidence": 24, "Digits": 15}
+_MAX_HEARD = {"SpeechResult": MAX_CHARACTERS, "Confidence": 24, "Digits": MAX_KEYS}
 _OVER = {"completed", "busy", "failed", "no-answer", "canceled"}
 _LOCALE = re.compile(r"([a-z]{2,3})(-[A-Za-z0-9-]{2,12})?")
 _VOICE = re.compile(r"[\w.-]{1,80}")
@@ -91,7 +90,8 @@ def _line(desk: Desk, address: str, query: Mapping[str, str]) -> Line:
         )
     voice = query["voice"] if _VOICE.fullmatch(query.get("voice", "")) else None
     locale = locale or channel_says(language, "locale")
-    return Line(address, language, locale, voice, settings.handover_number)
+    line = Line(address, language, locale, voice, settings.handover_number)
+    return line.speaking(query["speaking"]) if query.get("speaking") in spoken else line
 
 
 async def _answer(
@@ -116,10 +116,11 @@ async def _answer(
         if line.repeated or (state := await desk.state(call)) is None:
             raise TimeoutError("what the caller said was lost")
         return await desk.offload(line.ask_again, desk.agent.domain, state)
-    turn |= {"request_id": request_id, "language": line.language}
+    turn = {"request_id": request_id, "language": line.language, "keypad": True} | turn
     answered = await desk.turn(call, turn, channel="twilio", patience=PATIENCE)
     if answered.waiting:
         return _wait(line, waits)
+    line = line.speaking(answered.state.language)
     return await desk.offload(line.reply, desk.agent.domain, answered.state)
 
 
@@ -135,7 +136,7 @@ async def _turn(desk: Desk, call: str, form: Mapping[str, str]) -> dict[str, Any
         state, domain = await desk.state(call), desk.agent.domain
         if state is None:
             return {}
-        return await desk.offload(lambda: Keypad(domain, expect(domain, state)).turn(digits))
+        return await desk.offload(lambda: Keypad(domain, state).turn(digits))
     text, confidence = heard.get("SpeechResult", ""), _confidence(heard.get("Confidence", ""))
     if confidence is None:
         return {"text": text}

@@ -21,6 +21,7 @@ from askback.serve.wording import channel_says, is_recap, prompts_of, values_end
 MAX_HINTS, MAX_HINT_LENGTH = 500, 100  # Twilio's limits.
 _MAX_HINT_BYTES = 20_000  # A whole TwiML document may have 64 kB.
 _MAX_SAID = 3000  # Characters in one <Say>, with the strictest of its voices.
+_BETWEEN_GROUPS = 2  # Seconds. Left to itself, Twilio ends a turn at the first pause.
 _NOT_XML = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _TELEPHONE_NUMBER = re.compile(r"(?<![\w.,])\+?\(?\d(?:[ ()-]{0,2}\d){6,}(?!\w)")
 
@@ -36,9 +37,20 @@ class Line:
     handover_number: str | None
     turn: int = 0
     repeated: bool = False  # The turn was lost once, and the caller was asked for it again.
+    opening: "Line | None" = None  # The line as the call began, while it is in another language.
+
+    def speaking(self, language: str) -> "Line":
+        """A locale and a voice that were chosen for one language are not used for another."""
+        first = self.opening or self
+        if language == first.language:
+            return replace(first, turn=self.turn, repeated=self.repeated)
+        locale = channel_says(language, "locale")
+        return replace(self, language=language, locale=locale, voice=None, opening=first)
 
     def url(self, **extra: object) -> str:
-        query: dict[str, object] = {"turn": self.turn, "language": self.locale, "voice": self.voice}
+        first = self.opening or self
+        query: dict[str, object] = {"turn": self.turn, "language": first.locale}
+        query |= {"voice": first.voice, "speaking": self.language if self.opening else None}
         query |= {"repeated": 1 if self.repeated else None} | extra
         return f"{self.address}?{urlencode({k: v for k, v in query.items() if v is not None})}"
 
@@ -47,7 +59,9 @@ class Line:
         if Kind.HANDOVER in kinds and self.handover_number:
             return self._dial(self._saying(state.text), self.handover_number)
         if Kind.HANDOVER in kinds:
-            return self.nobody(self._why_handed_over(state.text))
+            # The approved text of an urgent exit may say whom else to call.
+            is_urgent = any(exit.name == state.handover for exit in domain.urgent)
+            return self.nobody(state.text if is_urgent else self._why_handed_over(state.text))
         if state.ended:
             return self._last_words(state.text)
         return self._question(domain, state)
@@ -62,7 +76,7 @@ class Line:
         expected, text = expect(domain, state), prompts_of(self.language)["say"]["repeat"]["alone"]
         response = VoiceResponse()
         line = replace(self, repeated=True)
-        response.append(line._gather(text, expected, Keypad(domain, expected)))
+        response.append(line._gather(text, expected, Keypad(domain, state)))
         return response
 
     def apology(self) -> VoiceResponse:
@@ -79,7 +93,7 @@ class Line:
 
     def _question(self, domain: Domain, state: State) -> VoiceResponse:
         expected = expect(domain, state)
-        keypad, text = Keypad(domain, expected), state.text
+        keypad, text = Keypad(domain, state), state.text
         response = VoiceResponse()
         if is_recap(state):
             # Outside <Gather> nobody can cut in, so a yes comes after all of the values.
@@ -90,7 +104,10 @@ class Line:
         if any(act.kind is Kind.REPEAT for act in state.acts):
             text = f"{text} {keypad.advice()}"
         following = replace(self, turn=self.turn + 1, repeated=False)
-        response.append(following._gather(text, expected, keypad))
+        response.append(gather := following._gather(text, expected, keypad))
+        for key, language in keypad.languages.items() if self.turn == 0 else ():
+            if offer := load_language(language).data("listening").get("telephone"):
+                self.speaking(language)._say(gather, offer["switch"].format(key=key))
         return response
 
     def _gather(self, text: str, expected: Expectation, keypad: Keypad) -> Gather:
@@ -102,7 +119,7 @@ class Line:
             language=self.locale,
             hints=hints(expected) or None,
             num_digits=keypad.most_digits,
-            speech_timeout="auto",
+            speech_timeout=_BETWEEN_GROUPS if expected.takes_dictation else "auto",
             action_on_empty_result=True,
             profanity_filter=False,  # It would put asterisks in names.
         )

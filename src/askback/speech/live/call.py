@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from askback.acts import Hypothesis
+from askback.agent.expecting import expect
 from askback.agent.reply import Reply
 from askback.agent.state import State
 from askback.agent.switchboard import settle
@@ -29,6 +30,7 @@ class Manners:
     silence_after: float = 6.0  # and that make a turn of silence.
     interrupt: bool = True
     speculate: bool = True  # Prepare the reply as soon as the caller pauses.
+    dictation_end_after: float = 1.6  # Callers pause between the groups of a number.
 
 
 class Turn(NamedTuple):
@@ -162,6 +164,9 @@ class _Call:
                     self._first_audio = time.perf_counter()
                 clips.append(clip)
         self._cut, self._idle = False, 0
+        manners = self._manners
+        dictates = expect(self._spoken.agent.domain, self._state).takes_dictation
+        self._endpointer.end_after = max(manners.end_after, dictates * manners.dictation_end_after)
         if not self._manners.interrupt:
             self._deaf_until = self._end
         return clips

@@ -23,7 +23,7 @@ class Event(Enum):
 
 class Endpointer:
     def __init__(self, end_after: float) -> None:
-        self._activity, self._end = Activity(), max(frames_in(end_after), _PAUSE + 1)
+        self._activity, self.end_after = Activity(), end_after
         self._before: deque[Samples] = deque(maxlen=_PRE_ROLL)
         self._frames: list[Samples] = []
         self._quiet = 0
@@ -45,7 +45,8 @@ class Endpointer:
         self._quiet = 0 if chance >= (SPEECH if paused else STILL_SPEECH) else self._quiet + 1
         if paused and not self._quiet:
             return Event.RESUME
-        if self._quiet >= self._end or len(self._frames) >= frames_in(MAX_SECONDS):
+        is_over = self._quiet >= max(frames_in(self.end_after), _PAUSE + 1)
+        if is_over or len(self._frames) >= frames_in(MAX_SECONDS):
             self.is_open = False
             return Event.END
         return Event.PAUSE if self._quiet == _PAUSE else None

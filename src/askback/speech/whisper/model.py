@@ -1,12 +1,14 @@
 """One utterance in front of a Whisper model: transcribe it, or score a sentence against it."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
+from scipy.special import softmax
 from tokenizers import Tokenizer
 
 from askback.errors import SpeechError
@@ -17,6 +19,8 @@ MAX_SECONDS = 30  # All that the model can take in.
 _WINDOW, _PADDING = 8 * RATE, 4 * RATE
 _TOKENS_A_SECOND, _SPARE_TOKENS = 9, 8
 _MAX_TOKENS = 220  # Of a prompt, and of a transcript.
+_FRAME = 320  # Samples to each of the encoder's frames.
+_BEFORE, _AFTER, _SETTLED = 2, 3, 10  # Frames kept around a stretch, and until all is quiet.
 
 
 class Transcript(NamedTuple):
@@ -59,23 +63,40 @@ class Utterance:
         size = min(max(_WINDOW, len(speech) + _PADDING), MAX_SECONDS * RATE)
         mel = whisper.features(np.pad(speech, (0, size - len(speech))), padding=0)
         view = ctranslate2.StorageView.from_array(np.ascontiguousarray(mel[None]))
-        self._encoded = whisper.network.encode(view)
+        self._encoded, self._samples = whisper.network.encode(view), len(speech)
 
     def transcribe(self, prompt: str, count: int) -> list[Transcript]:
-        start = self._start(prompt) + self._whisper.marks("notimestamps")
-        longest = min(int(_TOKENS_A_SECOND * self.seconds) + _SPARE_TOKENS, _MAX_TOKENS)
-        (found,) = self._whisper.network.generate(
+        (found,) = self._generate(
             self._encoded,
-            [start],
+            prompt,
+            self._longest,
             beam_size=count,
             num_hypotheses=count,
             length_penalty=0,
-            # It generates at most half of this, and no more than the prompt leaves.
-            max_length=longest + max(longest, len(start)),
             return_scores=True,
         )
         texts = (self._whisper.tokenizer.decode(ids).strip() for ids in found.sequences_ids)
         return list(map(Transcript, texts, found.scores))
+
+    def steps(self, prompt: str, barred: Sequence[int]) -> list[tuple[int, Samples]]:
+        """The likeliest token at each step, with the chance that every token had there."""
+        (found,) = self._generate(self._encoded, prompt, self._longest, **_greedy(barred))
+        chances = (softmax(np.array(logits)) for logits in found.logits[0])
+        return list(zip(found.sequences_ids[0], chances, strict=False))
+
+    def openings(self, prompt: str, stretches: Sequence[tuple[int, int]]) -> Samples:
+        """For each stretch of samples, the chance that every token has of being its first.
+
+        The encoder has heard it all, but the decoder is shown one stretch at a time.
+        """
+        (frames,) = np.array(self._encoded)
+        parts = [frames[max(a // _FRAME - _BEFORE, 0) : b // _FRAME + _AFTER] for a, b in stretches]
+        size = max(map(len, parts))
+        quiet = frames[min(self._samples // _FRAME + _SETTLED, len(frames) - size) :]
+        batch = np.stack([np.concatenate([part, quiet[: size - len(part)]]) for part in parts])
+        view = ctranslate2.StorageView.from_array(batch)
+        found = self._generate(view, prompt, 1, **_greedy(self._whisper.marks("endoftext")))
+        return np.asarray(softmax([np.array(one.logits[0][0]) for one in found], axis=1))
 
     def score(self, prompt: str, sentence: str) -> float:
         """The log of its probability. Its full stop stands for the end of the speech."""
@@ -86,8 +107,23 @@ class Utterance:
         )
         return sum(math.log(max(p, 1e-9)) for p in aligned.text_token_probs)
 
+    @property
+    def _longest(self) -> int:
+        return min(int(_TOKENS_A_SECOND * self.seconds) + _SPARE_TOKENS, _MAX_TOKENS)
+
+    def _generate(self, encoded: Any, prompt: str, longest: int, **options: Any) -> Any:
+        start = self._start(prompt) + self._whisper.marks("notimestamps")
+        # It generates at most half of this, and no more than the prompt leaves.
+        length = longest + max(longest, len(start))
+        starts = [start] * encoded.shape[0]
+        return self._whisper.network.generate(encoded, starts, max_length=length, **options)
+
     def _start(self, prompt: str) -> list[int]:
         if not prompt:
             return self._task
         words = self._whisper.tokens(prompt)[-_MAX_TOKENS:]
         return [*self._whisper.marks("startofprev"), *words, *self._task]
+
+
+def _greedy(barred: Sequence[int]) -> dict[str, Any]:
+    return {"beam_size": 1, "return_logits_vocab": True, "suppress_tokens": [-1, *barred]}

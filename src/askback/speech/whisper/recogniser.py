@@ -14,6 +14,7 @@ from askback.language.tokens import tokenize
 from askback.speech.activity import speech_in
 from askback.speech.interface import RATE, Samples
 from askback.speech.shortlist import name_sounds
+from askback.speech.whisper.dictation import hear_dictation
 from askback.speech.whisper.drafts import Drafts
 from askback.speech.whisper.fetching import converted_model
 from askback.speech.whisper.model import MAX_SECONDS, Utterance, Whisper
@@ -43,6 +44,8 @@ class WhisperRecogniser:
         return [Hypothesis(lead + text, confidence) for text, confidence in heard]
 
     def _recognise(self, speech: Samples, expected: Expectation) -> list[Hypothesis]:
+        if expected.dictation:
+            return hear_dictation(self._whisper, speech, expected)
         utterance = Utterance(self._whisper, speech, expected.language)
         prompted = utterance.transcribe(prompt_for(expected, self._whisper.tokens), _BEAMS)
         # A prompt puts its words into unclear speech, so "none of these" is heard without one.

@@ -158,7 +158,7 @@ def test_an_order_by_keypad(line_for, pizza):
 
 def test_keys_pick_one_of_two(pizza):
     state = replace(pizza.start()[0], acts=parse_acts("select(topping=ham,topping=tuna)"))
-    keypad = Keypad(pizza.domain, expect(pizza.domain, state))
+    keypad = Keypad(pizza.domain, state)
     assert keypad.turn("2")["acts"][0]["acts"] == "inform(topping=tuna)"
     assert keypad.advice() == "You can also press 1 for ham or 2 for tuna."
 

@@ -60,7 +60,7 @@ class Line:
             return self._dial(self._saying(state.text), self.handover_number)
         if Kind.HANDOVER in kinds:
             # The approved text of an urgent exit may say whom else to call.
-            is_urgent = any(exit.name == state.handover for exit in domain.urgent)
+            is_urgent = state.handover in domain.urgent
             return self.nobody(state.text if is_urgent else self._why_handed_over(state.text))
         if state.ended:
             return self._last_words(state.text)

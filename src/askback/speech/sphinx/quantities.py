@@ -2,6 +2,7 @@
 
 import re
 from random import Random
+from string import ascii_lowercase
 
 from askback.domain.model import Slot, SlotType
 from askback.language.language import Language
@@ -21,6 +22,12 @@ _ANY_LANGUAGE = {
     "window": "{after} {time} | {part}",
     "count": "{small}",
     "large": "{1-99}",
+    "digits": "{0-9} | {0-9} {digits} | {0-9} {0-9} {digits}",
+    "letter": "|".join(ascii_lowercase),
+    "letters": "{letter} | {letter} {letters} | {letter} {letter} {letters}",
+    "code": "{letters} {digits} | {digits} {letters} | {letters} | {digits}",
+    "past_date": "{1-31} {month} {1-99}",
+    "dictated": "{symbols}",
 }
 
 
@@ -42,6 +49,11 @@ class Quantities:
         if kind == "count" and asked and asked.type is SlotType.NUMBER:
             return fold(self._answer(max(asked.minimum, 0), max(asked.maximum, 0))).split()
         return fold(self._say(kind)).split()
+
+    def dictated(self, symbols: str) -> list[str]:
+        """The folded words of a turn in which digits, a code, letters or a past date are given."""
+        self._rules["symbols"] = [f"{{{symbols}}}"]
+        return self.draw("dictated")
 
     def _answer(self, low: int, high: int) -> str:
         if low <= _LARGEST_PLAIN and self._rng.random() < 0.8:

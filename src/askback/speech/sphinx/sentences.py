@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from askback.domain.domain import Domain
-from askback.domain.model import Slot
+from askback.domain.model import Slot, SlotType
 from askback.language.language import Language
 from askback.numerics.ngram import NGram, histories
 from askback.speech.sphinx.quantities import Quantities
@@ -21,12 +21,19 @@ _FOREIGN_SHARE = 0.15  # Callers do not always answer the question.
 _STRAY_SHARE = 0.05  # Nor do they always speak to the agent.
 _STRAY_LENGTHS = (1, 2, 2, 3, 3, 4, 4, 5, 6, 8)
 _QUANTITIES = {f"<{kind}>": kind for kind in ("date", "time", "by", "window", "count")}
+_SYMBOLS_OF = {
+    SlotType.DIGITS: "digits",
+    SlotType.CODE: "code",
+    SlotType.PERSON: "letters",
+    SlotType.PAST_DATE: "past_date",
+}
 
 
 class StateSentences:
     """A listed value stays one word, its class, so new rows change nothing here."""
 
     def __init__(self, domain: Domain, language: Language) -> None:
+        domain = domain.undictated
         grammar = build_grammar(domain, language)
         self._drawn = draw_corpus(domain, grammar, {}, _SYMBOLS, seed=0).settled
         self._language, self._slots = language, list(domain.slots)
@@ -39,10 +46,18 @@ class StateSentences:
         """With the word of each symbol."""
         drawn = self._drawn
         fits = drawn.moods == mood
-        focused = fits & (drawn.focuses == (self._slots.index(asked.name) + 1 if asked else 0))
+        focus = self._slots.index(asked.name) + 1 if asked and asked.name in self._slots else 0
+        focused = fits & (drawn.focuses == focus)
         fits = focused if focused.any() else fits
         quantities = Quantities(self._language, Random(0))
         own = [self._spoken(n, quantities, asked) for n in np.flatnonzero(fits)[:_OWN]]
+        if asked and asked.type in _SYMBOLS_OF:
+            dictated = [quantities.dictated(_SYMBOLS_OF[asked.type]) for _ in range(_OWN)]
+            if asked.type is SlotType.PERSON:  # A name may be among the general words.
+                dictated += [[OTHER], [OTHER, OTHER]] * (_OWN // 8)
+            own = dictated if mood is Mood.REQUEST else [*dictated, *own[: _OWN // 2]]
+        elif asked and asked.type is SlotType.TEXT:
+            own = [[OTHER] * length for length in _STRAY_LENGTHS] * (_OWN // len(_STRAY_LENGTHS))
         foreign = [self._spoken(n, quantities, None) for n in np.flatnonzero(~fits)[:_FOREIGN]]
         stray = [[OTHER] * length for length in _STRAY_LENGTHS]
         shares = (1 - _FOREIGN_SHARE - _STRAY_SHARE, _FOREIGN_SHARE, _STRAY_SHARE)

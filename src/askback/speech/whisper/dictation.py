@@ -39,7 +39,10 @@ def hear_dictation(whisper: Whisper, speech: Samples, expected: Expectation) -> 
     topic = expected.asked.type.value
     if expected.asked.type is SlotType.PERSON or expected.dictation.ask is Ask.ALPHABET:
         topic = _TOPICS.get(expected.dictation.ask, topic)
-    prompt = load_language(expected.language).data("listening").get("dictation", {}).get(topic, "")
+    prompts = load_language(expected.language).data("listening").get("dictation", {})
+    prompt = style = prompts.get(topic, "")
+    if expected.dictation.ask is Ask.READ_BACK:
+        prompt = prompts.get("read_back", "{}").format(style)
     utterance = Utterance(whisper, speech, expected.language)
     if topic not in _AMONG:
         return _merged(_beams(utterance, prompt))
@@ -47,7 +50,7 @@ def hear_dictation(whisper: Whisper, speech: Samples, expected: Expectation) -> 
     sentence = _as_sentence(whisper, utterance.steps(prompt, symbols.numbers), symbols, topic)
     heard = _wordings(sentence, _IN_SENTENCE)
     if topic == "digits":
-        apart, share = _one_by_one(utterance, speech, prompt, heard[0][0], symbols, expected)
+        apart, share = _one_by_one(utterance, speech, style, heard[0][0], symbols, expected)
         heard = [*_wordings(apart, share * _ONE_BY_ONE), *((t, p * (1 - share)) for t, p in heard)]
     return _merged(heard)
 
@@ -74,7 +77,8 @@ def _as_sentence(
             words.append(token)
             continue
         rivals = symbols.rivals(chances, among)
-        lattice += [{decode(words): 1.0}, {f" {rival}": p for rival, p in rivals.items()}]
+        gap = "" if before.endswith("-") and not piece.startswith(" ") else " "
+        lattice += [{decode(words): 1.0}, {gap + rival: p for rival, p in rivals.items()}]
         words = []
     return [*lattice, {decode(words): 1.0}]
 
@@ -111,7 +115,7 @@ def _one_by_one(
         return lattice, 0.5 if len(written) in wanted else 0.9
     # Digits that were run together, unless the extra ones are only Whisper's repeats.
     repeats = len(list(groupby(_LOOP.sub(r"\1\2", written)))) <= len(stretches)
-    return lattice, 0.6 if repeats and len(written) not in wanted else 0.02
+    return lattice, 0.35 if repeats and len(written) not in wanted else 0.02
 
 
 def _wanted(expected: Expectation) -> set[int]:

@@ -81,8 +81,11 @@ class Utterance:
     def steps(self, prompt: str, barred: Sequence[int]) -> list[tuple[int, Samples]]:
         """The likeliest token at each step, with the chance that every token had there."""
         (found,) = self._generate(self._encoded, prompt, self._longest, **_greedy(barred))
-        chances = (softmax(np.array(logits)) for logits in found.logits[0])
-        return list(zip(found.sequences_ids[0], chances, strict=False))
+        tokens, chances = found.sequences_ids[0], [softmax(np.array(x)) for x in found.logits[0]]
+        if len(tokens) >= self._longest:  # It went round and round: stop where it nearly did.
+            ends = [*self._whisper.marks("endoftext"), self._whisper.tokenizer.token_to_id(".")]
+            tokens = tokens[: 1 + _first_peak([step[ends].sum() for step in chances[1:]])]
+        return list(zip(tokens, chances, strict=False))
 
     def openings(self, prompt: str, stretches: Sequence[tuple[int, int]]) -> Samples:
         """For each stretch of samples, the chance that every token has of being its first.
@@ -127,3 +130,7 @@ class Utterance:
 
 def _greedy(barred: Sequence[int]) -> dict[str, Any]:
     return {"beam_size": 1, "return_logits_vocab": True, "suppress_tokens": [-1, *barred]}
+
+
+def _first_peak(chances: Sequence[float]) -> int:
+    return int(np.argmax(np.array(chances) >= max(chances) / 2))

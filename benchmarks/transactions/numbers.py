@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -110,7 +111,7 @@ class _Caller:
 
     def _digits(self, start: int, end: int) -> Samples:
         cuts = [start, *(at for at in Pattern.parse(_PATTERN).ends if start < at < end), end]
-        return self._speaker.say(self.number[a:b] for a, b in zip(cuts, cuts[1:], strict=False))
+        return self._speaker.say(self.number[a:b] for a, b in pairwise(cuts))
 
 
 def _call(agent: Agent, caller: _Caller, hear: Hear) -> Call:

@@ -61,7 +61,7 @@ def test_a_number_is_keyed_and_nine_and_zero_are_only_digits(client):
     if phone.state.dictating[0] == "phone":
         phone.answer(Digits="1")
     assert phone.state.language == "en"
-    assert phone.state.belief.held()["phone"] == "905 555 0123"
+    assert phone.state.belief.held()["phone"] == "9055550123"
 
 
 def test_a_read_back_is_digit_by_digit_and_takes_a_key_for_yes(client):
@@ -74,7 +74,7 @@ def test_a_read_back_is_digit_by_digit_and_takes_a_key_for_yes(client):
                 word.strip(",.?").isdigit() for word in phone.text.split() if len(word) > 2
             )
             phone.answer(Digits="1")
-    assert phone.state.belief.held()["phone"] == "415 555 0123"
+    assert phone.state.belief.held()["phone"] == "4155550123"
 
 
 @pytest.mark.parametrize("number", [None, "+15005550001"])

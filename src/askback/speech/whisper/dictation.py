@@ -20,13 +20,13 @@ from askback.language.language import load_language
 from askback.speech.interface import RATE, Samples
 from askback.speech.stretches import stretches_in
 from askback.speech.whisper.model import Utterance, Whisper
-from askback.speech.whisper.symbols import Symbols, symbols_of
+from askback.speech.whisper.symbols import Symbols, pooled, symbols_of
 
 N_BEST = 24
 _BEAMS = 6
 _NEGLIGIBLE = 0.0005
 _ONE_WORD, _MAX_WORDS = 1.3 * RATE, 40  # The longest stretch that may be one digit; and how many.
-_IN_SENTENCE, _ONE_BY_ONE = 0.9, 0.99  # The chance that each way has the right number of symbols.
+_IN_SENTENCE, _ONE_BY_ONE = 0.9, 0.995  # The chance that each way has the right number of symbols.
 _TOPICS = {Ask.SPELL: "spell", Ask.ALPHABET: "alphabet"}
 _AMONG = {"digits": digits, "code": digits + ascii_uppercase, "spell": ascii_uppercase}
 _LOOP = re.compile(r"(.{2,}?)(.*?)\1.*")
@@ -50,7 +50,7 @@ def hear_dictation(whisper: Whisper, speech: Samples, expected: Expectation) -> 
     sentence = _as_sentence(whisper, utterance.steps(prompt, symbols.numbers), symbols, topic)
     heard = _wordings(sentence, _IN_SENTENCE)
     if topic == "digits":
-        apart, share = _one_by_one(utterance, speech, style, heard[0][0], symbols, expected)
+        apart, share = _one_by_one(utterance, speech, style, sentence, symbols, expected)
         heard = [*_wordings(apart, share * _ONE_BY_ONE), *((t, p * (1 - share)) for t, p in heard)]
     return _merged(heard)
 
@@ -87,7 +87,7 @@ def _one_by_one(
     utterance: Utterance,
     speech: Samples,
     prompt: str,
-    sentence: str,
+    sentence: Lattice,
     symbols: Symbols,
     expected: Expectation,
 ) -> tuple[Lattice, float]:
@@ -95,7 +95,10 @@ def _one_by_one(
 
     In a long string Whisper loses its place: it skips digits, repeats them and goes round again.
     """
-    stretches, words = stretches_in(speech), re.findall(r"\w+", sentence.lower())
+    stretches, words = (
+        stretches_in(speech),
+        re.findall(r"\w+", _wordings(sentence, 1)[0][0].lower()),
+    )
     verdicts = load_language(expected.language).data("listening")["invited"]["confirm"]
     lead = []
     if words and words[0] in verdicts:
@@ -103,14 +106,15 @@ def _one_by_one(
     if not 0 < len(stretches) <= _MAX_WORDS or any(b - a > _ONE_WORD for a, b in stretches):
         return [], 0.0
     rivals, sure = zip(*map(symbols.digit, utterance.openings(prompt, stretches)), strict=True)
-    lattice = [*lead, *({f" {digit}": p for digit, p in one.items()} for one in rivals)]
+    doubts = pooled(rivals, [ways for ways in sentence if len(ways) > 1])
+    lattice = [*lead, *({f" {digit}": p for digit, p in one.items()} for one in doubts)]
     written = "".join(symbols.digit_words.get(word, "?") for word in words)
     if "?" in written or not written:
         # Other words were said, unless every stretch is plainly a digit.
         return lattice, 0.5 * float(min(sure) > 0.5 and len(stretches) >= len(words))
     wanted = _wanted(expected)
     if len(written) == len(stretches) or len(stretches) in wanted - {len(written)}:
-        return lattice, 0.97 if len(written) != len(stretches) else 0.85
+        return lattice, 0.99 if len(written) != len(stretches) else 1.0
     if len(written) < len(stretches):
         return lattice, 0.5 if len(written) in wanted else 0.9
     # Digits that were run together, unless the extra ones are only Whisper's repeats.

@@ -1,18 +1,22 @@
 """The tokens in which Whisper writes a digit or a letter."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from string import ascii_uppercase, digits
 
 import numpy as np
+from scipy.special import log_softmax, softmax
 
 from askback.language.language import load_language
 from askback.speech.interface import Samples
 from askback.speech.whisper.model import Whisper
 
-_TEMPERATURE = 1.0
-_FLOOR = 0.002  # Spread over all the symbols: Whisper is now and then sure and wrong.
+Rivals = Sequence[Mapping[str, float]]  # For each position, the chance of each symbol.
+
+_APART, _TOGETHER, _ONLY_APART, _CLEAR = 0.6, 0.8, 1.25, 0.6  # Weights of log chances.
+_SMALL_DIGITS = 1.0  # Text has more of 0, 1 and 2 than of other digits; a dictated number has not.
+_FLOOR = 0.0005  # Whisper is now and then sure and wrong.
 
 
 class Symbols:
@@ -48,9 +52,21 @@ class Symbols:
 
 def _shares(chances: Samples, tokens: Mapping[str, list[int]]) -> dict[str, float]:
     weights = np.array([float(chances[ids].sum()) + 1e-12 for ids in tokens.values()])
-    weights **= 1 / _TEMPERATURE
-    shares = (1 - _FLOOR) * weights / weights.sum() + _FLOOR / len(weights)
-    return dict(zip(tokens, shares.tolist(), strict=True))
+    return dict(zip(tokens, (weights / weights.sum()).tolist(), strict=True))
+
+
+def pooled(apart: Rivals, together: Rivals) -> list[dict[str, float]]:
+    """Calibrated chances of digits heard one by one and, if as many, in one pass."""
+    scores = np.log([list(one.values()) for one in apart])
+    if len(together) == len(apart):
+        scores = _APART * scores + _TOGETHER * np.log([list(one.values()) for one in together])
+    else:
+        scores *= _ONLY_APART
+    scores[:, :3] -= _SMALL_DIGITS
+    # Errors come in company: a caller whose other digits are clear is seldom misheard.
+    clear = np.exp(10 * log_softmax(scores, axis=1).max(axis=1).mean()) * min(len(apart) / 10, 1)
+    shares = (1 - _FLOOR) * softmax(scores * (1 + _CLEAR * clear), axis=1) + _FLOOR / len(digits)
+    return [dict(zip(digits, row, strict=True)) for row in shares.tolist()]
 
 
 symbols_of = lru_cache(8)(Symbols)

@@ -39,7 +39,8 @@ def hear_dictation(whisper: Whisper, speech: Samples, expected: Expectation) -> 
     topic = expected.asked.type.value
     if expected.asked.type is SlotType.PERSON or expected.dictation.ask is Ask.ALPHABET:
         topic = _TOPICS.get(expected.dictation.ask, topic)
-    prompts = load_language(expected.language).data("listening").get("dictation", {})
+    listening = load_language(expected.language).data("listening")
+    prompts = listening.get("dictation", {})
     prompt = style = prompts.get(topic, "")
     if expected.dictation.ask is Ask.READ_BACK:
         prompt = prompts.get("read_back", "{}").format(style)
@@ -48,6 +49,9 @@ def hear_dictation(whisper: Whisper, speech: Samples, expected: Expectation) -> 
         return _merged(_beams(utterance, prompt))
     symbols = symbols_of(whisper, expected.language)
     sentence = _as_sentence(whisper, utterance.steps(prompt, symbols.numbers), symbols, topic)
+    (opening,) = sentence[0]
+    if opening.strip(" ,.!").lower() in listening.get("sounds_like", {}).get("no", ()):
+        sentence = [{f"{listening['invited']['confirm'][1].capitalize()},": 1.0}, *sentence[1:]]
     heard = _wordings(sentence, _IN_SENTENCE)
     if topic == "digits":
         apart, share = _one_by_one(utterance, speech, style, sentence, symbols, expected)

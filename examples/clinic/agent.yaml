@@ -16,7 +16,9 @@ tasks:
   book:
     function: clinic.py:book
     after: free
-    words: {en: [book an appointment, book, make an appointment], es: [reservar una cita, pedir una cita, pedir cita, reservar]}
+    words:
+      en: [book an appointment, book, make an appointment, get an appointment, need an appointment]
+      es: [reservar una cita, reservar, pedir una cita, pedir cita, pedir hora, quiero una cita]
     ask: [name, born, phone]
   mine:
     table: ${CLINIC_DATABASE}
@@ -32,12 +34,15 @@ tasks:
     function: clinic.py:move
     after: [mine, free]
     words:
-      en: [move an appointment, move, reschedule, change my appointment]
-      es: [cambiar una cita, cambiar mi cita, aplazar]
+      en: [move an appointment, move, move my appointment, reschedule, reschedule my appointment,
+           change my appointment]
+      es: [cambiar una cita, cambiar mi cita, cambiarla, aplazar, aplazar mi cita]
   cancel:
     function: clinic.py:cancel
     after: mine
-    words: {en: [cancel an appointment, cancel], es: [anular una cita, anular, cancelar]}
+    words:
+      en: [cancel an appointment, cancel, cancel my appointment]
+      es: [anular una cita, anular, anular mi cita, anularla, cancelar, cancelar mi cita]
 
 slots:
   service:
@@ -49,7 +54,8 @@ slots:
       dentist: {es: dentista}
       physiotherapist: {es: fisioterapeuta}
     aliases:
-      doctor: {en: GP}
+      doctor: {en: GP, es: [médica, doctora]}
+      nurse: {es: [enfermera, enfermero]}
       physiotherapist: {en: physio, es: fisio}
   day: {type: date}
   time: {type: time}
@@ -59,6 +65,11 @@ slots:
     type: digits
     pattern: 999 999 9999
     words: {en: [phone number, number, phone], es: [número de teléfono, teléfono, número]}
+
+prompts:
+  greet:
+    en: Hello, this is the clinic. I can book, check, move or cancel an appointment. How can I help?
+    es: Hola, le atiende la clínica. Puedo reservar, consultar, cambiar o anular una cita. ¿Qué desea?
 
 answers:
   hours:

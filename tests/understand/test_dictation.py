@@ -183,7 +183,7 @@ def test_any_text_gives_sound_pieces(code):
         g for g in (*CASES["answers"], *CASES["volunteered"]) if g.get("language", "en") == code
     ]
     words = [word for group in groups for text in group["says"] for word in text.split()]
-    words += ["٣", "²", "ʼ", "ß", "李", "-", "&", "\x00", "9" * 5000, "½", "İ", "0/0/0", "ǅ"] * 3  # noqa: RUF001
+    words += ["٣", "²", "ʼ", "ß", "李", "-", "&", "\x00", "9" * 5000, "½", "İ", "0/0/0", "ǅ"] * 3
     known = {"name": "ANN LEE", "phone": "4157790129", "voucher": "AB1234", "born": "19850313"}
     for _ in range(200):
         text = " ".join(rng.choices(words, k=rng.randrange(9)))

@@ -15,10 +15,9 @@ _YEARS = range(1800, 2100)
 _OLDEST = 110  # Years back that a two-digit year may reach.
 _MOST_CHUNKS = 8
 _LEAP_YEAR = 2000
-_ORDERS = {
-    **{"dmy": 1.0, "mdy": 1.0, "ymd": 0.1, "ydm": 0.001},
-    **{"dm": 0.1, "md": 0.1, "my": 0.03, "ym": 0.003, "dy": 0.01, "d": 0.3, "m": 0.03, "y": 0.2},
-}
+_WHOLE = {"dmy": 1.0, "mdy": 1.0, "ymd": 0.1, "ydm": 0.001}
+_PAIRS = {"dm": 0.1, "md": 0.1, "my": 0.03, "ym": 0.003, "dy": 0.01}
+_ORDERS = _WHOLE | _PAIRS | {"d": 0.3, "m": 0.03, "y": 0.2}  # How usual each order of parts is.
 
 
 class Chunk(NamedTuple):
@@ -40,7 +39,7 @@ class Dates:
             return Run(end, [((self._today - timedelta(days)).strftime("%Y%m%d"), 1.0)], 1)
         ways: Chunks = [([], 1.0)]
         best, at, apart, named = None, start, False, ""
-        while at < stop and len(ways[0][0]) < _MOST_CHUNKS:
+        while at < stop and len(ways[0][0]) <= _MOST_CHUNKS:
             word = self._said[at]
             if found := self._chunks(at):
                 at, options = found
@@ -60,6 +59,9 @@ class Dates:
                 at, apart = word.until, True
             else:
                 break
+        if best and best.end < stop and not self._said[best.end].pause and self._chunks(best.end):
+            # Figures that run on past a date are some other number.
+            return best if any(chunk.kind for chunk in ways[0][0]) else None
         return best
 
     def _relative(self, at: int) -> tuple[int, int] | None:

@@ -166,15 +166,18 @@ class Symbols:
             if initial == letter[0] or (letter in "ñxy" and letter in said[example].key):
                 return Unit(end, [(letter, 1.0)], alphabet=True)
             return Unit(end, [(initial, 1.0), (letter, 0.1)], alphabet=True)
-        alphabet = "".join(w.key for w in said.words[at:end]) in self._words.names["alphabet"]
         is_capital = len(word.raw) == 1 and word.raw.isupper() and word.key != "i"
         sure = is_capital or word.key not in self._words.lexicon.never_misheard
-        return Unit(end, [(letter, 1.0)], alphabet, sure)
+        return Unit(end, [(letter, 1.0)], self._is_alphabet(at), sure)
+
+    def _is_alphabet(self, at: int) -> bool:
+        words = self._said.words[at : self._said[at].until]
+        return "".join(word.key for word in words) in self._words.names["alphabet"]
 
     def _is_example(self, at: int) -> bool:
         word = self._said[at]
         if "letter" in word.classes:
-            return self._said.is_phrase(at) or word.key in self._words.names["alphabet"]
+            return self._is_alphabet(at)
         is_number = word.key in self._words.numerals.words or "repeat" in word.classes
         is_number = is_number or "homophone" in word.classes
         return len(word.key) > 2 and word.key.isalpha() and not is_number

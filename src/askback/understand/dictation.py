@@ -146,18 +146,20 @@ def _is_plain(piece: Piece, stretch: list[Item], opens: bool, setting: Setting) 
     said, values = setting.said, [item for item in stretch if item.kind is Kind.VALUE]
     if not piece.symbols:
         return False
+    words = said.words[values[0].start : values[0].end]
     set_off = said[stretch[-1].end].pause or stretch[-1].kind is Kind.FILLER
     if piece.where and piece.verdict is False and set_off:
         return True
     if setting.slot.type is SlotType.PAST_DATE:
-        # "Make it yesterday" and "not today" give no date.
-        return UNSAID not in piece.symbols and "days_ago" not in said[values[0].start].classes
+        dated = any("month_name" in word.classes or word.key.count("/") == 2 for word in words)
+        return dated and UNSAID not in piece.symbols
     if setting.slot.type is not SlotType.PERSON:
+        if "month_name" in said[stretch[0].start - 1].classes:
+            return False
         whole = pattern_for(setting.slot.patterns, piece.symbols) and set_off
         return bool(whole) or len(piece.symbols) >= _FEWEST_AMID_TALK
     if sum(item.value.units for item in values) > 3:
         return True
-    words = said.words[values[0].start : values[0].end]
     titled = said.cased and words[0].raw[0].isupper() and words[-1].raw[0].isupper()
     unknown = sum(not setting.words.lexicon.is_common(word.key) for word in words)
     return opens and len(words) > 1 and (titled or unknown > 1)

@@ -19,6 +19,7 @@ Understand: TypeAlias = Callable[[Sequence[Hypothesis]], list[Reading]]
 
 VERDICTS = {Kind.AFFIRM: True, Kind.NEGATE: False}
 _COMMANDS = {Kind.REPEAT, Kind.HELP, Kind.RESTART, Kind.BYE, Kind.HANDOVER, Kind.DENY}
+_FEW_WORDS = 3
 _CERTAIN = 0.999
 
 
@@ -79,10 +80,7 @@ class Noter:
     ) -> Notes | None:
         slot = self._slots[name]
         if slot.type is SlotType.TEXT:
-            kinds = Said(understand(hypotheses)).kinds if question.ask is Ask.READ_BACK else set()
-            verdict = next((VERDICTS[kind] for kind in kinds & VERDICTS.keys()), None)
-            text = hypotheses[0].text if verdict is None else ""
-            return Notes({name: (Piece(1.0, verdict=verdict, written=text),)}, [])
+            return self._free_text(slot, question, hypotheses, today, typed)
         # Only a value that is named may be another slot's: "it ends in five" is about this one.
         pieces, rest = self._reader.volunteered(
             hypotheses, list(self._slots.values()), {}, today, typed
@@ -96,6 +94,17 @@ class Noter:
         # "No, and make it large" holds more than a verdict. Symbols are not for the decoder.
         is_bare = name not in pieces or not pieces[name][0].symbols
         return Notes(pieces, understand(rest) if is_bare else [])
+
+    def _free_text(
+        self, slot: Slot, question: Question, said: Sequence[Hypothesis], today: date, typed: bool
+    ) -> Notes | None:
+        """Taken as said, unless it answers a read-back or is a mere "um" or "hold on"."""
+        text, answer = said[0].text, self._reader.read(slot, said[:1], question, today, typed)
+        if answer and (question.ask is Ask.READ_BACK or answer[0].verdict):
+            return Notes({slot.name: answer}, [])
+        if not answer and len(text.split()) <= _FEW_WORDS:
+            return None
+        return Notes({slot.name: (Piece(1.0, written=text),)}, [])
 
     def _named(self, said: Hypothesis, known: Mapping[str, str], state: State) -> str | None:
         """The value that "the phone number" points at, where one is to be changed."""

@@ -46,7 +46,7 @@ def ask(phrases: Phrases, message: Message, item: Item) -> str:
         )
     elif question.ask in _KEYS:
         whole = f"whole_{slot.type}" if is_whole(question) else None
-        said.append(say(_KEYS[question.ask], whole, again, slot.type))
+        said.append(say(_KEYS[question.ask], again, whole, slot.type))
     else:
         own = phrases.own(message, "request", slot.name, values)
         variants = (f"again_{slot.type}", again) if again else (str(slot.type), None)

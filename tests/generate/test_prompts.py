@@ -64,7 +64,7 @@ def test_a_wrong_prompt_names_the_remedy(say, prompts, remedy):
 @pytest.mark.parametrize("code", language_codes())
 def test_every_language_has_every_key(code):
     english, other = (load_language(each).data("prompts") for each in ("en", code))
-    assert set(KEYS) <= set(other["say"])
+    assert set(KEYS) <= {*other["say"], *load_language(code).data("dictating")["say"]}
     for section in english:
         assert set(other[section]) == set(english[section])
 

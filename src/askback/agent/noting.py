@@ -33,6 +33,7 @@ class Noter:
         self._slots, self._reader = domain.dictated, DictationReader(domain, language)
         words = load_language(language).data("dictating")["words"]
         self._commanding = set(_words(words["commanding"]))
+        self._hedging = set(_words(words["hedging"]))
         self._naming = set(_words(words["naming"]))
         self._names = {
             name: {
@@ -67,7 +68,16 @@ class Noter:
             return Notes({named: (Piece(hypotheses[0].confidence or 1.0, verdict=False),)}, [])
         slots = list(self._slots.values())
         pieces, rest = self._reader.volunteered(hypotheses, slots, known, today, typed)
-        return Notes(pieces, understand(rest if pieces else hypotheses))
+        readings = understand(rest if pieces else hypotheses)
+        if known and not pieces and self._hedges(state, hypotheses[0], readings):
+            readings = [Reading((Act(Kind.NEGATE),), readings[0].confidence)]
+        return Notes(pieces, readings)
+
+    def _hedges(self, state: State, said: Hypothesis, readings: Sequence[Reading]) -> bool:
+        """ "Yes, but ..." at a recap may be a repair that was not made out, so it is a no."""
+        is_recap = any(act.kind is Kind.RECAP for act in state.acts)
+        is_yes = Said(readings).kinds - {Kind.THANK, Kind.NULL} == {Kind.AFFIRM}
+        return is_recap and is_yes and not self._hedging.isdisjoint(_words(said.text))
 
     def _answer(
         self,

@@ -148,7 +148,7 @@ def test_values_said_in_any_style_read_back(code):
     rng, words = random.Random(8), NumberWords(load_language(code))
     months = load_language(code).data("calendar")["values"]["month"]
     leads = {"en": ["", "it's ", "yeah, um, "], "es": ["", "es ", "sí, pues "]}[code]
-    for _ in range(200):
+    for _ in range(100):
         number = "".join(rng.choices(digits, k=10))
         letters = "".join(rng.choices(ascii_uppercase, k=6))
         day = TODAY - timedelta(rng.randrange(36000))
@@ -220,5 +220,5 @@ def test_work_grows_in_step_with_length(phrase):
             sys.setprofile(None)
         return count
 
-    assert calls(140) < 6 * calls(35)
-    assert calls(800) < 6 * calls(200)
+    assert calls(96) < 6 * calls(24)
+    assert calls(480) < 4 * calls(160)

@@ -32,7 +32,7 @@ class Names:
         spelt = self._letters.run(start, stop, expected=spelling)
         if spelt and name_symbols(spelt.readings[0][0]):
             bare = all(len(word.key) == 1 for word in self._said.words[start : spelt.end])
-            goes_on = self.rank(spelt.end) and not self._said[spelt.end].pause
+            goes_on = self.rank(spelt.end) and not self._parts(spelt.end)
             if self._is_spelling(start, spelt) or ((spelling or bare) and not goes_on):
                 return spelt
         return self._spoken(start, stop, introduced)
@@ -57,6 +57,11 @@ class Names:
         word = self._said[at]
         return at > 0 and self._said.cased and word.raw[:1].isupper() and "." not in word.gap
 
+    def _parts(self, at: int) -> bool:
+        """Whether a pause comes before the word. The dot after an initial is none."""
+        word = self._said[at]
+        return word.pause and not (len(self._said[at - 1].key) == 1 and word.gap.strip() == ".")
+
     def _is_spelling(self, start: int, run: Run) -> bool:
         """ "Victor Lima" and "J K" may be names; three letters, or "double L", are not."""
         return run.units > 2 or run.end - start > run.units
@@ -67,8 +72,7 @@ class Names:
             word, rank = said[at], self.rank(at)
             if at > start:
                 spelt = self._letters.run(at, stop)
-                after_initial = len(said[at - 1].key) == 1 and word.gap.strip() == "."
-                if (word.pause and not after_initial) or (spelt and self._is_spelling(at, spelt)):
+                if self._parts(at) or (spelt and self._is_spelling(at, spelt)):
                     break
             is_initial = len(word.key) == 1 and word.key.isalpha() and not said.is_phrase(at)
             is_initial = is_initial and (

@@ -10,6 +10,7 @@ _LONGEST_NUMERAL = 8  # Words.
 _LONGEST_CLUSTER = 3  # Letters that may be written as one word without capitals: "ab 1234".
 _MOST_REPEATS = 4
 _GLUE = ("", "-", "/")
+_ENDS_A_RUN = frozenset({"filler", "sorry", "done", "not", "no", "is", "ends", "starts", "wait"})
 _ACTS_IN_A_RUN = frozenset({"letter", "mark", "accent", "capital", "small"})
 
 
@@ -54,7 +55,8 @@ class Symbols:
             at = unit.end
         # "0123 for the nurse", "S M I T H you know".
         while units and not units[-1].sure and units[-1].end < stop and len(units) > 1:
-            if said[units[-1].end].pause or said[units[-1].end].classes:
+            after = said[units[-1].end]
+            if after.pause or not _ENDS_A_RUN.isdisjoint(after.classes):
                 break
             units.pop()
         if not units or not (any(unit.sure for unit in units) or len(units) > 2 or expected):

@@ -162,7 +162,8 @@ def _is_plain(piece: Piece, stretch: list[Item], opens: bool, setting: Setting) 
         return True
     titled = said.cased and words[0].raw[0].isupper() and words[-1].raw[0].isupper()
     unknown = sum(not setting.words.lexicon.is_common(word.key) for word in words)
-    return opens and len(words) > 1 and (titled or unknown > 1)
+    stands_alone = words[0].pause and values[-1].end == len(said) and titled
+    return (opens or stands_alone) and len(words) > 1 and (titled or unknown > 1)
 
 
 def _free_text(items: list[Item], setting: Setting) -> list[Piece]:

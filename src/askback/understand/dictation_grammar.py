@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from askback.acts.dictation import UNSAID, Ask, Manner, Piece, Question, Where
@@ -62,7 +63,7 @@ def pieces_of(items: Sequence[Item], setting: Setting) -> list[Piece]:
     """Rival readings, whose confidences sum to 1."""
     items = _settled([item for item in items if item.kind is not Kind.FILLER], setting)
     verdict = verdict_of(items)
-    parts = [item for item in items if item.kind in _GRAMMAR]
+    parts = [item for item in _without_quoted(items, setting) if item.kind in _GRAMMAR]
     if setting.slot.type is SlotType.PERSON:
         parts = _as_one_name(parts, setting)
     kinds = "".join(item.kind for item in parts)
@@ -115,9 +116,13 @@ def _settled(items: list[Item], setting: Setting) -> list[Item]:
             settled[at] = item._replace(kind=Kind.IS)
         if item.kind is not Kind.NO:
             continue
-        negates = "not" in setting.said[item.start].classes and not setting.said[item.end].pause
+        word = setting.said[item.start]
+        negates = "not" in word.classes and not setting.said[item.end].pause
         if re.search("V[CN]*$", kinds[:at]) and re.match("[CN=H]*V", kinds[at + 1 :]):
-            settled[at] = item._replace(kind=Kind.NOT if negates and held else Kind.SORRY)
+            kind = Kind.NOT if negates else Kind.SORRY
+            if "not" in word.classes and not word.pause and not negates:
+                kind = Kind.IS  # "Nueve no, cinco".
+            settled[at] = item._replace(kind=kind if held else Kind.SORRY)
         elif negates and held and re.match("=?H?V[=B]+H?V", kinds[at + 1 :]):
             settled[at] = item._replace(kind=Kind.NOT)
     # "Not" governs the value that follows it, whatever verb comes between.
@@ -125,6 +130,23 @@ def _settled(items: list[Item], setting: Setting) -> list[Item]:
         b
         for a, b in zip([None, *settled], settled, strict=False)
         if not (a and a.kind + b.kind == "X=")
+    ]
+
+
+def _without_quoted(items: list[Item], setting: Setting) -> list[Item]:
+    """Symbols that are only spoken of are not dictated: "the 77 is wrong", "an extra five"."""
+    said, kinds = setting.said, "".join(item.kind for item in items)
+    quoted = {match.start() for match in re.finditer("V(=[RY]|=XY)", kinds)}
+    for at, (before, item) in enumerate(pairwise(items), 1):
+        if item.kind is Kind.VALUE and not said[before.end].pause:
+            is_letter = setting.slot.type is SlotType.PERSON and item.value.units == 1
+            lacks = before.kind is Kind.NO and before.end == item.start and is_letter  # "No H".
+            if "flaw" in said[before.start].classes or (
+                lacks and _symbols(item.value, setting.slot) in setting.question.symbols
+            ):
+                quoted.add(at)
+    return [
+        item for at, item in enumerate(items) if at not in quoted or not setting.question.symbols
     ]
 
 

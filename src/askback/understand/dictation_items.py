@@ -44,6 +44,7 @@ class Kind(StrEnum):
 
 
 _CLASSES = {kind.name.lower(): kind for kind in Kind if kind is not Kind.VALUE}
+_CLASSES["flaw"] = Kind.WRONG
 _FILLERS = frozenset({"wait", "my", "plus", "slot", "maybe_person", "capital", "small", *SlotType})
 _BEFORE_A_PART = frozenset("SEPAFGHXKU")
 _BEFORE_AN_ANCHOR = frozenset("XAFG")
@@ -87,7 +88,8 @@ class Scanner:
         for name, kind in _CLASSES.items():
             if name in word.classes:
                 return Item(kind, at, word.until, word.classes[name])
-        if _FILLERS.isdisjoint(word.classes):
+        gives_age = self._type is SlotType.PAST_DATE and "maybe_person" in word.classes
+        if gives_age or _FILLERS.isdisjoint(word.classes):
             return Item(Kind.OTHER, at, at + 1)
         return Item(Kind.FILLER, at, word.until)
 
@@ -135,4 +137,5 @@ class Scanner:
             return self._names.run(at, stop, spelling=spelling, introduced=introduced)
         if self._type is SlotType.TEXT:
             return None
-        return self._symbols.run(at, stop, expected=expected and "into" not in said[at].classes)
+        expected = expected and (alone or "into" not in said[at].classes)
+        return self._symbols.run(at, stop, expected=expected)

@@ -1,5 +1,6 @@
 """Find dictated values in a turn that did not ask for them, and leave the other slots theirs."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import takewhile
@@ -166,12 +167,11 @@ class Finder:
             if run and any(
                 pattern_for(slot.patterns, text.upper()) for text, _ in run.readings[:4]
             ):
-                is_whole = self._said[item.end].classes or item.end == len(self._said)
-                return (
-                    item
-                    if is_whole and not self._said[end].pause
-                    else item._replace(end=run.end, value=run)
-                )
+                said = self._said
+                is_set_off = said[end].pause or "homophone" in said[end].classes
+                is_set_off = is_set_off or re.fullmatch(r"\d[\d.-]+", said[end - 1].key) is not None
+                counts = item.end < len(said) and not said[item.end].classes
+                return item._replace(end=run.end, value=run) if is_set_off or counts else item
         return item
 
     def _is_complete(self, slot: Slot, clause: list[Item], following: Item) -> bool:
@@ -185,8 +185,11 @@ class Finder:
             return False
         if slot.type is SlotType.PERSON and cue.weak:
             return self._is_surely_name(cue, items)
-        if slot.type in (SlotType.PERSON, SlotType.PAST_DATE):
+        if slot.type is SlotType.PERSON:
             return True
+        if slot.type is SlotType.PAST_DATE:  # "For my birthday on the 20th" is the booking's day.
+            has_year = piece.symbols[0] != UNSAID
+            return has_year or slot.name in self._known or SlotType.DATE not in self._rivals
         if slot.name in self._known and piece.where is not Where.UNSTATED:
             return True
         return bool(pattern_for(slot.patterns, piece.symbols)) or len(piece.symbols) >= _FEWEST_CUED

@@ -11,9 +11,11 @@ from askback.domain.model import Slot, SlotType
 from askback.domain.shape import MAX_TEXT, pattern_for, symbols_of
 from askback.language.dictation_words import Entry, Said, Vocabulary
 from askback.language.language import load_language
+from askback.understand.dictation_cued import Cued
 from askback.understand.dictation_grammar import Setting, pieces_of, verdict_of
-from askback.understand.dictation_items import Item, Kind, Scanner
-from askback.understand.dictation_volunteered import Claim, Finder
+from askback.understand.dictation_items import STRAYS, Item, Kind, Scanner
+from askback.understand.dictation_turn import Claim, Turn
+from askback.understand.dictation_volunteered import Finder
 from askback.understand.dictation_writing import symbols_for, written
 
 __all__ = ["DictationReader", "Volunteered", "symbols_for", "written"]
@@ -23,7 +25,6 @@ _MOST_PIECES = 10
 _FEWEST_AMID_TALK = 6  # Symbols that are a value whatever else is said.
 _MOST_ASIDE = 3  # Unknown words that may come with a yes or a no.
 _SPELLING = (Ask.SPELL, Ask.ALPHABET, Ask.PART, Ask.REST)
-_STRAYS = (Kind.OTHER, Kind.LEAVE)
 
 
 class Volunteered(NamedTuple):
@@ -67,7 +68,7 @@ class DictationReader:
         turns = []
         for hypothesis in hypotheses:
             said = self._words.scan(hypothesis.text)
-            finder = Finder(self._words, said, known, self._rivals, today, typed)
+            finder = Finder(Turn(self._words, said, known, self._rivals, today, typed), self._slots)
             turns.append((hypothesis, said, finder.claims(slots) if len(said) <= MAX_WORDS else []))
         pieces = {}
         for slot in slots:
@@ -100,10 +101,10 @@ class DictationReader:
             return []
         if whole := _written_code(setting):
             return whole
-        claims = Finder(self._words, said, {}, self._rivals, today, typed).cued(self._slots)
+        claims = Cued(Turn(self._words, said, {}, self._rivals, today, typed)).claims(self._slots)
         theirs = {at for c in claims if c.slot != slot.name for at in range(c.start, c.end)}
         items = list(scanner.items(skipped=theirs))
-        if all(item.kind not in _STRAYS for item in items):
+        if all(item.kind not in STRAYS for item in items):
             return pieces_of(items, setting)
         own = (claim.pieces for claim in claims if claim.slot == slot.name)
         return next(own, []) or _amid_talk(items, setting)
@@ -124,7 +125,7 @@ def _amid_talk(items: list[Item], setting: Setting) -> list[Piece]:
     """Among other words, only a stretch that is plainly the value counts, or a plain verdict."""
     stretches: list[list[Item]] = [[]]
     for item in items:
-        if item.kind in _STRAYS:
+        if item.kind in STRAYS:
             stretches.append([])
         else:
             stretches[-1].append(item)
@@ -132,7 +133,7 @@ def _amid_talk(items: list[Item], setting: Setting) -> list[Piece]:
         pieces = pieces_of(stretch, setting)
         if pieces and _is_plain(pieces[0], stretch, stretch is stretches[0], setting):
             return pieces
-    strays = [setting.said[item.start] for item in items if item.kind in _STRAYS]
+    strays = [setting.said[item.start] for item in items if item.kind in STRAYS]
     topical = {"leave", "other", "domain", "weekday_name", "month_name", "days_ago"}
     if len(strays) > _MOST_ASIDE or any(word.classes.keys() & topical for word in strays):
         return []

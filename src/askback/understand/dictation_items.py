@@ -43,6 +43,7 @@ class Kind(StrEnum):
     FILLER = " "
 
 
+STRAYS = (Kind.OTHER, Kind.LEAVE)  # Words that are no part of a dictation.
 _CLASSES = {kind.name.lower(): kind for kind in Kind if kind is not Kind.VALUE}
 _CLASSES["flaw"] = Kind.WRONG
 _FILLERS = frozenset({"wait", "my", "plus", "slot", "maybe_person", "capital", "small", *SlotType})

@@ -145,3 +145,17 @@ def test_the_rest_of_rasas_channel(client_for, pizza):
     assert client.post(RASA, json={"sender": "a"}).status_code == 400
     nameless = [client.post(RASA, json={"message": "ham"}).json()[0] for _ in range(2)]
     assert nameless[0]["recipient_id"] != nameless[1]["recipient_id"]
+
+
+def test_a_change_of_language_and_a_hand_over_reach_both_channels(client_for, pizza):
+    client = client_for(pizza)
+
+    def send(message):
+        return client.post(RASA, json={"sender": "h", "message": message}).json()
+
+    assert len(send("ham")) == 1
+    assert send("Spanish please")[1] == {"recipient_id": "h", "custom": {"language": "es"}}
+    handover = send("/human_handoff")[1]["custom"]["handover"]
+    assert (handover["reason"], list(handover["values"].values())) == ("asked", ["ham"])
+    answer = client.post("/v1/turns", json={"text": "en español"}).json()
+    assert (answer["language"], answer["handover"]) == ("es", None)

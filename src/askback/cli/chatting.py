@@ -33,6 +33,8 @@ def chat_in_words(
         if explain:
             print(*explanation(state, reply), sep="\n")
         print(reply.text, flush=True)
+        if reply.handover:
+            note(f"handed over: {json.dumps(reply.handover.to_dict(), ensure_ascii=False)}")
         if reply.ended:
             return
 

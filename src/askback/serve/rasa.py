@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from askback.acts import Act, Item, Kind, format_acts
 from askback.errors import InputError
@@ -43,7 +43,8 @@ router = APIRouter(responses=schemas.ERRORS, tags=["Rasa"])
 
 class RasaReply(BaseModel):
     recipient_id: str | int
-    text: str
+    text: str = ""
+    custom: dict[str, Any] = Field({}, description="`language` and `handover`, in a second item.")
 
 
 @router.post(
@@ -52,7 +53,7 @@ class RasaReply(BaseModel):
     openapi_extra=schemas.body(_MESSAGE),
 )
 async def receive_message(request: Request) -> Response:
-    """With `?stream=true`, the reply is a line of JSON in place of a list."""
+    """With `?stream=true`, each item is a line of JSON in place of a list."""
     desk: Desk = request.app.state.desk
     body, owner = await read_object(request), owner_of(request)
     given, message = body.get("sender"), body.get("message")
@@ -61,10 +62,16 @@ async def receive_message(request: Request) -> Response:
         raise InputError('message must be a string, as in {"sender": "a", "message": "hello"}')
     turn = await _meant(desk, message, sender, owner) | _options(desk, body.get("metadata"))
     answered = await desk.turn(sender, turn, owner=owner, channel="rasa")
-    reply = {"recipient_id": sender if given is None else given, "text": answered.answer["text"]}
+    answer, recipient = answered.answer, {"recipient_id": sender if given is None else given}
+    items = [recipient | {"text": answer["text"]}]
+    expected = turn.get("language") or desk.settings.language or desk.agent.domain.languages[0]
+    custom = {key: answer[key] for key in ("language", "handover") if answer.get(key)}
+    if "handover" in custom or custom.get("language", expected) != expected:
+        items.append(recipient | {"custom": custom})
     if request.scope["query_string"] and request.query_params.get("stream", "").lower() == "true":
-        return Response(json.dumps(reply) + "\n", media_type="text/event-stream")
-    return json_response([reply])
+        lines = "".join(f"{json.dumps(item)}\n" for item in items)
+        return Response(lines, media_type="text/event-stream")
+    return json_response(items)
 
 
 @router.get("/webhooks/rest/")

@@ -42,13 +42,15 @@ TURN = _object(
     hypotheses=optional("An N-best list.", _list(_HYPOTHESIS, MAX_HYPOTHESES)),
     network=optional("A word confusion network.", _list(_BIN, MAX_BINS)),
     acts=optional("Scored acts from another decoder.", _list(_READING, MAX_HYPOTHESES), TEXT),
+    keys=optional("Presses of a keypad: digits, * and #.", {"type": "string"}),
+    keypad=optional("The channel has a keypad.", {"type": "boolean"}),
     typed=optional("No recogniser was involved.", {"type": "boolean"}),
     language=optional("The language from this turn on.", {"type": "string"}),
     now=optional("Local time where the data is, as 2027-03-10T09:00.", {"type": "string"}),
     after=optional("Acts to take as the agent's last.", TEXT),
     explain=optional("Adds `why` to the reply.", {"type": "boolean"}),
 ) | {
-    "description": "At most one of text, hypotheses, network and acts. With none, the "
+    "description": "At most one of text, hypotheses, network, acts and keys. With none, the "
     "conversation starts afresh and gets the greeting.",
     "examples": [{"text": "hello", "typed": True}],
 }
@@ -67,6 +69,12 @@ class Slot(Value):
     alternatives: list[Value]
 
 
+class Handover(BaseModel):
+    reason: str = Field(description="asked, stuck, locked, too_late, or an urgent exit's name.")
+    values: dict[str, str] = Field(description="Those collected so far, by slot.")
+    rows: dict[str, dict[str, Any]] = Field(description="Those accepted so far, by task.")
+
+
 class Reply(BaseModel):
     text: str = Field(description="The words to speak.")
     acts: str
@@ -74,6 +82,8 @@ class Reply(BaseModel):
     ended: bool
     slots: dict[str, Slot] = Field(description="The values that the caller gave.")
     results: list[dict[str, Any]] = Field(description="The rows that the reply speaks of.")
+    handover: Handover | None = Field(None, description="Set when a person should take the call.")
+    language: str = Field("", description="That of the text, and of the next turn.")
 
 
 class Answer(Reply):

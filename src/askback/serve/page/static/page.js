@@ -60,7 +60,9 @@ async function step(status, ask, show, line) {
   showError(message, error.passing ? () => step(status, ask, show, line) : undefined);
 }
 
-function showReply(answer, language, { heard, greeting } = {}) {
+function showReply(answer, { heard, greeting } = {}) {
+  const { language } = answer;
+  $("language").value = language; // The caller may have asked for another.
   view.showAnswer(answer, language, greeting);
   view.announce(answer.text, language, heard);
   readAloud();
@@ -103,7 +105,7 @@ function begin() {
   conversation = server.newId();
   view.clear();
   const turn = newTurn();
-  const greet = (answer) => showReply(answer, turn.language, { greeting: true });
+  const greet = (answer) => showReply(answer, { greeting: true });
   return step("Connecting…", () => server.textTurn(turn), greet);
 }
 
@@ -119,7 +121,7 @@ function type(text) {
   };
   const show = (answer) => {
     const heard = hypotheses && view.showHeard(line, hypotheses, text);
-    showReply(answer, turn.language, { heard });
+    showReply(answer, { heard });
   };
   step("Thinking…", ask, show, line);
 }
@@ -151,7 +153,7 @@ function sendSpeech(utterance) {
   const wav = utterance.wav();
   const show = (answer) => {
     recognising = "Recognising…";
-    showReply(answer, turn.language, { heard: view.showHeard(line, answer.heard) });
+    showReply(answer, { heard: view.showHeard(line, answer.heard) });
   };
   return step(recognising, () => server.audioTurn(turn, wav), show, line);
 }

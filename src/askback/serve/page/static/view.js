@@ -56,6 +56,10 @@ export function showHeard(line, hypotheses, typed) {
 
 export function showAnswer(answer, language, greeting) {
   addLine("agent", bubble("Agent", answer.text, language), ...answer.results.map(resultTable));
+  if (answer.handover) {
+    const { reason, values } = answer.handover;
+    addLine("note quiet", "A person would now take the call, with this.", resultTable({ reason, ...values }));
+  }
   if (answer.ended) addLine("note quiet", "The conversation has ended. Say more to begin another.");
   $("why").textContent = greeting ? "The conversation has just begun." : `${answer.why}.`;
   const pieces = answer.acts.match(/[^(,&]*[(,&]?/g);

@@ -4,10 +4,17 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from askback.acts import Hypothesis
+from askback.acts import Hypothesis, Kind
 from askback.agent.state import State
 from askback.domain.domain import Domain
-from askback.language.tokens import tokenize
+from askback.language.language import load_language
+from askback.understand.asides.answers import AnswerFinder
+from askback.understand.asides.languages import LanguageFinder
+from askback.understand.asides.urgent import UrgentFinder
+
+_PLAUSIBLE = 0.05  # Of the best hypothesis's confidence: enough for an urgent phrase.
+_MOST_WEIGHED = 5  # Hypotheses that vote on an answer or a language.
+_YES_OR_NO = (Kind.CONFIRM, Kind.RECAP, Kind.OFFER, Kind.RELAX, Kind.MORE, Kind.SELECT)
 
 
 class Aside(NamedTuple):
@@ -21,18 +28,81 @@ class Aside(NamedTuple):
 class Asides:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
+        languages = [load_language(code) for code in domain.languages]
+        self._urgent = {
+            one.code: UrgentFinder(
+                {name: u.when[one.code] for name, u in domain.urgent.items()}, one
+            )
+            for one in languages
+            if domain.urgent
+        }
+        self._answers = {one.code: AnswerFinder(domain, one) for one in languages if domain.answers}
+        self._languages = LanguageFinder(domain) if len(languages) > 1 else None
 
     def hear(self, hypotheses: Sequence[Hypothesis], state: State, now: datetime) -> Aside | None:
-        said = [_plain(hypothesis.text) for hypothesis in hypotheses]
-        language = state.language
-        for name, urgent in self._domain.urgent.items():
-            if any(_plain(phrase) in text for phrase in urgent.when[language] for text in said):
-                return Aside("urgent", name, urgent.say[language], language, [])
-        for name, answer in self._domain.answers.items():
-            if any(_plain(phrase) in said[:1] for phrase in answer.when[language]):
-                return Aside("answer", name, answer.say[language], language, [])
+        """The hypotheses come likeliest first."""
+        if not hypotheses:
+            return None
+        weighed = hypotheses[:_MOST_WEIGHED]
+        return (
+            self._emergency(hypotheses, state)
+            or self._switch(weighed, state)
+            or self._answer(weighed, state, now)
+        )
+
+    def _emergency(self, hypotheses: Sequence[Hypothesis], state: State) -> Aside | None:
+        if not self._urgent:
+            return None
+        least = _PLAUSIBLE * _weight(hypotheses[0])
+        texts = [one.text for one in hypotheses if _weight(one) >= least]
+        yes_or_no = state.dictating is not None or any(one.kind in _YES_OR_NO for one in state.acts)
+        for code in dict.fromkeys((state.language, *self._urgent)):
+            for text in texts:
+                if name := self._urgent[code].find(text, yes_or_no, code == state.language):
+                    return Aside("urgent", name, self._domain.urgent[name].say[code], code, [])
         return None
 
+    def _switch(self, hypotheses: Sequence[Hypothesis], state: State) -> Aside | None:
+        if (finder := self._languages) is None:
+            return None
+        dictating = state.dictating is not None
+        found = [finder.find(one.text, state.language, dictating) for one in hypotheses]
+        if (agreed := _vote(hypotheses, found)) is None:
+            return None
+        code, rest = agreed
+        return Aside("language", code, "", code, rest)
 
-def _plain(text: str) -> str:
-    return f" {' '.join(token.word for token in tokenize(text))} "
+    def _answer(
+        self, hypotheses: Sequence[Hypothesis], state: State, now: datetime
+    ) -> Aside | None:
+        if (finder := self._answers.get(state.language)) is None:
+            return None
+        dictating, offered = state.dictating is not None, bool(state.results)
+        found = [finder.find(one.text, now, dictating, offered) for one in hypotheses]
+        if (agreed := _vote(hypotheses, found)) is None:
+            return None
+        name, rest = agreed
+        text = self._domain.answers[name].say[state.language]
+        return Aside("answer", name, text, state.language, rest)
+
+
+def _weight(hypothesis: Hypothesis) -> float:
+    return 1.0 if hypothesis.confidence is None else hypothesis.confidence
+
+
+def _vote(
+    hypotheses: Sequence[Hypothesis], found: Sequence[tuple[str, str] | None]
+) -> tuple[str, list[Hypothesis]] | None:
+    """What most of the confidence finds, and the rest of each hypothesis that finds it."""
+    support: dict[str | None, float] = {}
+    for hypothesis, one in zip(hypotheses, found, strict=True):
+        name = one[0] if one else None
+        support[name] = support.get(name, 0.0) + _weight(hypothesis)
+    if (best := max(support, key=support.__getitem__)) is None:
+        return None
+    rests = [
+        Hypothesis(one[1], hypothesis.confidence)
+        for hypothesis, one in zip(hypotheses, found, strict=True)
+        if one and one[0] == best
+    ]
+    return best, [rest for rest in rests if rest.text] if rests[0].text else []

@@ -1,0 +1,1 @@
+"""Find what a caller says beside the task. Nothing here is trained."""

@@ -33,5 +33,7 @@ slots:
       standard: {en: standard class, es: clase turista}
       first: {en: first class, es: primera clase}
     aliases:
-      standard: {en: [second class, economy], es: [turista, segunda clase, segunda, estándar]}
+      standard:
+        en: [second class, economy, cheap class, cheaper class, cheapest class, normal class]
+        es: [turista, segunda clase, segunda, estándar, clase barata, clase más barata, clase normal]
       first: {en: business class, es: [primera, preferente]}

@@ -6,8 +6,11 @@ from functools import lru_cache
 from askback.acts import DONTCARE, TASK, Act, Acts, Kind, act, parse_acts
 from askback.domain.domain import Domain
 from askback.domain.model import Role, TaskKind
+from askback.language.language import Language
+from askback.understand.cancelling import Cancelling, Stance
 from askback.understand.decoder import Context
 from askback.understand.sentences import ONWARD, THIS, Mood
+from askback.understand.spotting import Unit
 
 _FIRST = (Kind.AFFIRM, Kind.NEGATE, Kind.RESTART, Kind.RETURN, Kind.INFORM, Kind.DENY)
 _RANKS = {kind: rank for rank, kind in enumerate(dict.fromkeys((*_FIRST, *Kind)))}
@@ -18,9 +21,15 @@ _TURN_UP_AND_GO = ("bus", "tram", "metro")  # Their riders ask what leaves next,
 
 
 class LabelReader:
-    def __init__(self, domain: Domain, labels: Sequence[str]) -> None:
+    def __init__(self, domain: Domain, labels: Sequence[str], language: Language) -> None:
+        self.cancelling = Cancelling(domain, language)
         self._acts = [parse_acts(label)[0] for label in labels]
         self._forms = [name for name, task in domain.tasks.items() if task.kind == TaskKind.FORM]
+        self._moves = [name for name, task in domain.tasks.items() if task.first]
+        searches = {name for name, task in domain.tasks.items() if task.kind is TaskKind.SEARCH}
+        self._choosing = searches | {
+            name for name, task in domain.tasks.items() if task.after in searches
+        }
         self._places = {name: place for place, name in enumerate((TASK, *domain.slots))}
         self._roles = {slot.role: name for name, slot in domain.slots.items()}
         vehicles = (getattr(task.source, "vehicle", None) for task in domain.tasks.values())
@@ -28,10 +37,17 @@ class LabelReader:
         self._order = lru_cache(4096)(self._order_of)
 
     def read(
-        self, labels: Iterable[int], context: Context, mood: Mood, focus: str | None
+        self,
+        labels: Iterable[int],
+        context: Context,
+        mood: Mood,
+        focus: str | None,
+        stance: Stance | None = None,
     ) -> list[Act] | None:
         """The labels' acts in this context, or None if they contradict each other."""
         acts = [self._acts[label] for label in labels]
+        if stance:
+            acts = self.cancelling.settle(acts, stance)
         if not acts:
             return acts
         if _INDIFFERENCE in acts:
@@ -58,6 +74,9 @@ class LabelReader:
         acts = [
             one for one in acts if one not in idle and not _is_idle_complaint(one, acts, context)
         ]
+        rivals = {act(Kind.INFORM, TASK, form) for form in self._forms if form != context.task}
+        if mood == Mood.RECAP and context.task in self._forms and not rivals.isdisjoint(acts):
+            acts = [one for one in acts if one.kind != Kind.AFFIRM]  # "Move it" cancels nothing.
         kinds = [one.kind for one in acts]
         refused = [one.items for one in acts if one.kind == Kind.DENY]
         backs_out = any(items[0].slot == TASK for items in refused)
@@ -68,6 +87,18 @@ class LabelReader:
         if sum(kind in _STEPS for kind in kinds) > 1:
             return None
         return [one for one in acts if one.kind != Kind.INFORM or one.items not in refused]
+
+    def amending(self, units: Sequence[Unit], context: Context) -> list[Act]:
+        """While a row is being chosen, "move it to Friday" asks for no other task."""
+        if (
+            not self._moves
+            or context.task not in self._choosing
+            or not context.values.keys() - {TASK}
+        ):
+            return []
+        if self.cancelling.is_theirs(tuple([one.word for unit in units for one in unit.tokens])):
+            return []
+        return [act(Kind.INFORM, TASK, name) for name in self._moves if name != context.task]
 
     def join(self, values: Acts, others: Sequence[Act]) -> Acts:
         """In a fixed order, so that equal readings compare equal. A value beats a slot's name."""

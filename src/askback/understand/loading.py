@@ -36,7 +36,7 @@ def load_decoder(domain: Domain, language_code: str, arrays: Arrays) -> Decoder:
         raise TrainingError(_UNFIT) from error
     values = ValueReader(domain, language, spotter.classes, cues)
     return StatisticalDecoder(
-        domain, spotter, concepts, detector, values, LabelReader(domain, labels)
+        domain, spotter, concepts, detector, values, LabelReader(domain, labels, language)
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from askback.acts import UNCAUGHT, Act, Acts, Hypothesis, Kind, Reading, act
 from askback.domain.domain import Domain
 from askback.domain.model import SlotType
+from askback.understand.cancelling import Stance
 from askback.understand.decoder import Context
 from askback.understand.labels import LabelReader
 from askback.understand.rewording import Reworder
@@ -46,6 +47,7 @@ _Rows = tuple[tuple[int, int, int, int], ...]  # By unit: word, mark, doubt and 
 _Priors = tuple[tuple[float, ...], ...]  # By marked unit and tag.
 _Taggings = list[tuple[dict[int, int], float]]  # Each has the tag of every value, by its place.
 _Others = list[tuple[list[Act], float]]
+_Detected = tuple[_Rows, tuple[int, ...], Stance | None]
 _Values = list[tuple[Acts, float]]
 
 
@@ -103,17 +105,20 @@ class _Turn:
             deniable = name in discussed and slot.type != SlotType.TIME
             self._slots.append((slot, decoder.spotter.classes[name], bias, deniable))
         self._taggings: dict[tuple[_Rows, _Priors], _Taggings] = {}
-        self._others: dict[tuple[_Rows, tuple[int, ...]], tuple[_Others, Doubts | None]] = {}
+        self._others: dict[_Detected, tuple[_Others, Doubts | None]] = {}
 
     def read(self, text: str) -> Iterator[tuple[Acts, float]]:
         decoder, context = self._decoder, self._context
         units = decoder.spotter.units(text, context, self._focus)
+        stance = decoder.labels.cancelling.stance(units, context, self._mood)
         units, settled, implied = decoder.reworder.reword(units, context, self._focus)
         taggings = self._weighed(units, self._tag(units, settled))
         best = taggings[0][0]
-        others, doubts = self._detect(_settled(units, best), tuple(best.values()))
+        others, doubts = self._detect(_settled(units, best), tuple(best.values()), stance)
         if implied:
             others = [(_with_implied(acts, implied), share) for acts, share in others]
+        if best and (idle := decoder.labels.amending(units, context)):
+            others = [([one for one in acts if one not in idle], share) for acts, share in others]
         for tagged, likelihood in taggings:
             readings = decoder.values.read(units, tagged.items(), context)
             for values, weight in self._doubted(readings, doubts) if doubts else readings:
@@ -155,19 +160,25 @@ class _Turn:
         weighed = [(tags, p * scale) for (tags, _), p in zip(taggings, shares, strict=True)]
         return sorted(weighed, key=lambda tagging: -tagging[1])
 
-    def _detect(self, rows: _Rows, tags: tuple[int, ...]) -> tuple[_Others, Doubts | None]:
+    def _detect(
+        self, rows: _Rows, tags: tuple[int, ...], stance: Stance | None
+    ) -> tuple[_Others, Doubts | None]:
         """The sets of acts that carry no value, and what they say of the values."""
-        if (rows, tags) not in self._others:
+        if (rows, tags, stance) not in self._others:
             detector, reader = self._decoder.detector, self._decoder.labels
             sentence = self._sentence(rows) if rows else None
             others = [
                 (acts, share)
                 for labels, share in (detector.detect(sentence, tags) if sentence else [((), 1.0)])
-                if (acts := reader.read(labels, self._context, self._mood, self._focus)) is not None
+                if (acts := reader.read(labels, self._context, self._mood, self._focus, stance))
+                is not None
             ]
+            if stance and others:  # The detector's doubts among its labels are settled.
+                total = sum(share for _, share in others)
+                others = [(acts, share / total) for acts, share in others]
             doubts = detector.doubts(sentence, tags) if sentence else None
-            self._others[rows, tags] = others or [([], NEGLIGIBLE)], doubts
-        return self._others[rows, tags]
+            self._others[rows, tags, stance] = others or [([], NEGLIGIBLE)], doubts
+        return self._others[rows, tags, stance]
 
     def _doubted(self, readings: _Values, doubts: Doubts) -> _Values:
         """A spurious value loses weight, to be confirmed; a missing one gains some, to be asked."""

@@ -1,42 +1,79 @@
-"""Choose the next question of a dictation."""
+"""Choose the next question of a dictation, from all that has been heard of the value."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from askback.acts.dictation import Ask, Exchange, Manner, Question, Where
+from askback.acts.dictation import Ask, Exchange, Question
+from askback.decide.dictation_choosing import POLICY, choose
+from askback.decide.dictation_moves import VIEW
+from askback.decide.dictation_plain import choose_plainly, update_plainly
 from askback.domain.model import Slot
-from askback.domain.shape import pattern_for
+from askback.numerics.kernel import Records
+from askback.track.dictation import begin, update
+from askback.track.dictation_forms import (
+    KINDS,
+    Workspace,
+    form_of,
+    read_symbols,
+    write_pieces,
+    write_question,
+)
+
+_STORED = ("learned", "costs", "slope", "shift")
 
 
+@dataclass(frozen=True)
 class Scribe:
+    policies: Records  # One for each of KINDS.
+
     def next(self, slot: Slot, exchanges: Sequence[Exchange], keypad: bool = False) -> Question:
-        held, sure = "", False
-        for question, heard, _ in exchanges:
-            if not heard:
-                continue
-            top, ask = heard[0], question.ask if question else Ask.WHOLE
-            sure = top.manner == Manner.EXACT or (bool(top.verdict) and ask == Ask.READ_BACK)
-            if top.where == Where.END and top.symbols:
-                held = held[: -len(top.symbols)] + top.symbols
-            elif top.symbols or top.verdict is False:
-                held = held * (ask == Ask.REST) + top.symbols
-        if pattern_for(slot.patterns, held) or (held and not slot.patterns):
-            if sure:
-                return Question(Ask.ACCEPT, held, 0, len(held), 0.99)
-            if len(exchanges) < 12:
-                return Question(Ask.READ_BACK, held, 0, len(held), 0.7)
-        if len(exchanges) >= 12:
-            return Question(Ask.GIVE_UP)
-        if held and any(len(held) < len(pattern.choices) for pattern in slot.patterns):
-            return Question(Ask.REST, held, len(held), len(held))
-        return Question(Ask.WHOLE)
+        if not exchanges:
+            return Question(Ask.WHOLE)
+        alphabet, form = form_of(slot)
+        policy, view = self.policies[form["kind"]], np.zeros(1, VIEW)[0]
+        work = self.replay(slot, exchanges)
+        notes, asked = work.notes[0], work.question[0]
+        if policy["plain"]:
+            choose_plainly(form, notes, view, asked)
+        else:
+            choose(form, notes, policy, bool(keypad), -1.0, view, asked)
+        symbols = read_symbols(asked["symbols"][: asked["n"]].tolist(), alphabet)
+        span = int(asked["start"]), int(asked["end"])
+        return Question(Ask(asked["ask"]), symbols, *span, float(view["probability"]))
 
+    def replay(self, slot: Slot, exchanges: Sequence[Exchange]) -> Workspace:
+        """The belief after these exchanges."""
+        (alphabet, form), work = form_of(slot), Workspace.empty()
+        notes, asked = work.notes[0], work.question[0]
+        room = (work.drafts, work.hearings, work.branches, work.trellis[0])
+        begin(notes)
+        for question, heard, scored in exchanges:
+            write_question(asked, question, alphabet)
+            count = write_pieces(work.pieces, heard, alphabet)
+            if self.policies["plain"][form["kind"]]:
+                update_plainly(form, notes, asked, work.pieces, count)
+            else:
+                update(form, notes, *room, asked, work.pieces, count, bool(scored))
+        return work
 
-def plain_scribe() -> Scribe:
-    return Scribe()
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {name: self.policies[name].copy() for name in _STORED}
 
 
 def load_scribe(arrays: Mapping[str, NDArray[Any]]) -> Scribe:
-    return Scribe()
+    """With no arrays, a scribe that follows rules."""
+    policies = np.zeros(len(KINDS), POLICY)
+    policies["slope"] = 1.0
+    for name in _STORED if arrays else ():
+        policies[name] = arrays[name]
+    return Scribe(policies)
+
+
+def plain_scribe() -> Scribe:
+    scribe = load_scribe({})
+    scribe.policies["plain"] = True
+    return scribe

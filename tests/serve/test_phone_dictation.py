@@ -86,3 +86,10 @@ def test_an_urgent_exit_is_said_whether_or_not_anyone_can_be_dialled(orders, num
     twiml = ElementTree.fromstring(str(replace(LINE, handover_number=number).reply(domain, state)))
     assert twiml.find("Say").text.startswith("Leave now.")
     assert twiml.findtext("Dial") == number
+
+
+def test_a_hang_up_erases_what_was_dictated(client):
+    phone = asked_for_the_number(client)
+    assert "Ann Lee" in phone.state.to_json()
+    phone.post(f"{PUBLIC}/twilio/voice", CallStatus="completed")
+    assert phone.state.ended and "Ann Lee" not in phone.state.to_json()

@@ -14,7 +14,7 @@ from askback.speech.activity import FRAME
 from askback.speech.audio import joined, resample
 from askback.speech.interface import RATE
 from askback.speech.live.call import Manners, Turn, converse
-from askback.speech.live.endpoint import MAX_SECONDS
+from askback.speech.live.endpoint import MAX_SECONDS, Endpointer, Event
 from askback.speech.live.scripted import Cue, ScriptedDevice
 from askback.speech.voices import open_voice
 
@@ -238,3 +238,12 @@ def test_a_real_spoken_conversation(rail):
     assert slots == {"origin": "Leeds", "destination": "York", "date": "2027-03-11"}
     assert goodbye.reply.ended
     assert np.abs(device.recording.samples).max() > 0.1
+
+
+@pytest.mark.parametrize(
+    ("end_after", "utterances"), [(0.7, 2), (Manners().dictation_end_after, 1)]
+)
+def test_a_pause_between_groups_does_not_end_a_dictated_turn(end_after, utterances):
+    audio = np.concatenate([said("four one five"), quiet(1.1), said("two six seven"), quiet(2)])
+    frames = audio[: len(audio) // FRAME * FRAME].reshape(-1, FRAME).astype(np.float32)
+    assert list(map(Endpointer(end_after), frames)).count(Event.END) == utterances

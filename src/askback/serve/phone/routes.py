@@ -98,6 +98,7 @@ async def _answer(
     desk: Desk, line: Line, form: Mapping[str, str], query: Mapping[str, str]
 ) -> VoiceResponse:
     if form.get("CallStatus") in _OVER:
+        await desk.end(form.get("CallSid", ""))
         return line.hang_up()
     if "dialled" in query:
         spoke = form.get("DialCallStatus") in ("completed", "answered")

@@ -162,13 +162,13 @@ def test_the_id_that_salts_an_effects_key_is_not_kept(client_for, shop, store):
 def test_a_hang_up_also_ends_a_call_with_nothing_private(client_for, pizza):
     client = client_for(pizza)
     assert client.post("/v1/conversations/a/end").status_code == 404
-    assert "recap" in say(client, "inform(size=large,topping=ham)")["acts"]
+    assert "recap" in say(client, PIZZA)["acts"]
     client.post("/v1/conversations/a/end")
     assert say(client, "affirm()")["slots"] == {}
 
 
 def test_a_store_of_format_1_carries_on(client_for, pizza, store):
-    say(client_for(pizza, store=store), "inform(size=large,topping=ham)")
+    say(client_for(pizza, store=store), PIZZA)
     database = open_database(store, None)
     rows = [row[:-1] for row in database.read("SELECT * FROM askback_turns")]
     for name in ("turns", "effects", "secrets", "aliases", "format"):

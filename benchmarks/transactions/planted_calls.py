@@ -73,7 +73,7 @@ class Call:
             return SPELT
         if asked:
             return ANSWERS.get(asked[2])
-        return "yes" if re.search(r"(confirm|recap|offer)\(", self.acts) else None
+        return "yes" if re.search(r"(confirm|recap|offer|relax)\(", self.acts) else None
 
     def _post(self, path: str, **options: Any) -> Any:
         response = self.client.post(path, **options).raise_for_status()

@@ -17,6 +17,7 @@ from askback.serve.store.sealing import Seal
 from benchmarks.transactions.planted_calls import NAME, NUMBER, CompletionsCall
 from benchmarks.transactions.planted_search import count, files, tables, unsealed
 
+PIZZA = "inform(size=large,topping=ham,quantity=2)"
 ORDER = (
     f'inform(size=large,name="{NAME}",phone={NUMBER},voucher=AB1234,born=1961-08-09,note="ring")'
 )

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from askback.agent.privacy import Privacy, conceal
+from askback.acts import parse_acts
+from askback.agent.privacy import Privacy
 from askback.agent.state import State
 from askback.agent.veiling import Veil
 from askback.domain.load import load_domain
@@ -59,6 +60,8 @@ def test_a_name_that_was_given_is_hidden_though_its_words_are_common(domain, tur
     assert "large" in kept and "wil" not in kept and "price" not in kept
 
 
-def test_a_value_is_concealed_however_it_is_spaced():
-    text = "Call (202) 555-0173 about order 20255501730."
-    assert conceal(text, ["2025550173"]) == "Call (<private> about order 20255501730."
+def test_a_prompt_that_names_the_caller_is_not_kept(domain):
+    state = State("c", "en", acts=parse_acts("inform(outcome=done)"), text="Thank you, Will.")
+    naming = replace(domain, prompts={"en": {"done": "Thank you, {name}."}})
+    assert Privacy(naming).state(state).text == "<private>"
+    assert Privacy(domain).state(state).text == state.text

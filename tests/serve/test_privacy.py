@@ -137,8 +137,18 @@ def test_a_failing_function_leaks_nothing_and_is_resolved_by_its_key(client_for,
     (listed,) = client.get("/v1/unconfirmed").json()
     assert listed["key"] == shop.effects[0].key and listed["key"] in caplog.text
     assert (listed["values"], listed["cause"]) == ({"size": "large"}, "ValueError")
-    assert "in fail" in caplog.text and count([caplog.text.encode()]) == 0
+    assert "test_privacy.py" in caplog.text and count([caplog.text.encode()]) == 0
     assert client.delete("/v1/unconfirmed", params={"key": listed["key"]}).status_code == 204
+
+
+def test_an_exception_is_logged_without_its_message(client_for, shop, caplog):
+    client_for(shop)
+    try:
+        raise KeyError(NAME) from ValueError(NUMBER)
+    except KeyError as error:
+        logging.getLogger("uvicorn.error").exception("it failed with %r", error)
+    assert "KeyError: <private>" in caplog.text and "test_privacy.py" in caplog.text
+    assert count([caplog.text.encode()]) == 0
 
 
 def test_a_rejection_may_quote_the_caller(client_for, shop, store):

@@ -5,7 +5,7 @@ listed here.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -87,9 +87,7 @@ class Privacy:
 
     def state(self, state: State) -> State:
         """Without its random id, from which an effect's key would give its values away."""
-        belief, offer, receipt = state.belief, state.offer, state.receipt
-        if receipt and receipt.reference:
-            receipt = replace(receipt, reference=conceal(receipt.reference, self._held(state)))
+        belief, offer = state.belief, state.offer
         counters = {name: value for name, value in belief.counters.items() if name != "luck"}
         return State(
             "",
@@ -101,7 +99,7 @@ class Privacy:
             offer and replace(offer, row=self._public(offer.row)),
             tuple(item for item in state.excluded if item.slot not in self.slots),
             effect=state.effect and self.effect(state.effect),
-            receipt=receipt,
+            receipt=state.receipt,
             ended=state.ended,
             rows=self._rows(state.rows),
             failed_lookups=state.failed_lookups,
@@ -114,17 +112,14 @@ class Privacy:
             effect.task, values, row, effect.key, effect.language, self._rows(effect.rows)
         )
 
-    def outcome(self, outcome: Outcome, effect: Effect) -> Outcome:
+    def outcome(self, outcome: Outcome) -> Outcome:
         """A function may word a private value in any way, so its reasons are not kept."""
         if isinstance(outcome, Done):
-            return Done(outcome.reference and conceal(outcome.reference, self.values(effect)))
+            return outcome
         if isinstance(outcome, Rejected):
             return Rejected("", outcome.slot)
         plain = _PLAIN_CAUSE.match(outcome.cause)
         return Unknown(plain[0] if plain else HIDDEN)
-
-    def values(self, effect: Effect) -> list[str]:
-        return [value for name, value in effect.values.items() if name in self.slots]
 
     def acts(self, acts: Acts) -> Acts:
         return tuple(Act(act.kind, tuple(map(self._item, act.items))) for act in acts)
@@ -151,9 +146,17 @@ class Privacy:
         drafted = (
             state.dictating and state.dictating[0] in self.slots and state.dictating[1].symbols
         )
-        if spoken or drafted or Item("outcome", "rejected") in items:
+        if spoken or drafted or Item("outcome", "rejected") in items or self._may_quote(state):
             return HIDDEN
-        return conceal(state.text, self._held(state))
+        return state.text
+
+    def _may_quote(self, state: State) -> bool:
+        """The domain file's own prompts may name a value that the acts lack."""
+        prompts = self.domain.prompts.get(state.language, {}).values()
+        if not any(f"{{{name}}}" in prompt for prompt in prompts for name in self.slots):
+            return False
+        concludes = any(item.slot == "outcome" for act in state.acts for item in act.items)
+        return concludes or not self.slots.isdisjoint(state.belief.held())
 
     def _network(self, bins: list[Any], secrets: set[str], quantity: bool) -> list[Any]:
         """A bin goes if its likeliest word would, and a rival if it would alone."""
@@ -180,10 +183,6 @@ class Privacy:
         drafted = {name for name, draft in after.drafts.items() if draft != earlier.get(name, ())}
         return not self.slots.isdisjoint(drafted | _changed(before, after))
 
-    def _held(self, state: State) -> list[str]:
-        beliefs = (slot for name, slot in state.belief.slots.items() if name in self.slots)
-        return [value for slot in beliefs for value, _ in slot.values]
-
     def _secrets(self, state: State) -> set[str]:
         """The words of the private values so far, but for free text, whose words are common."""
         return {
@@ -193,15 +192,6 @@ class Privacy:
             for value, _ in slot.values
             for token in tokenize(value)
         }
-
-
-def conceal(text: str, values: Iterable[str]) -> str:
-    """Hide each value, however it is spaced, in a text that is otherwise known to be harmless."""
-    for value in values:
-        if len(symbols := [re.escape(char) for char in value if char.isalnum()]) > 2:
-            pattern = r"(?<![^\W_])" + r"[\W_]{0,3}".join(symbols) + r"(?![^\W_])"
-            text = re.sub(pattern, HIDDEN, text, flags=re.IGNORECASE)
-    return text
 
 
 def erased_notice(language: str) -> str:

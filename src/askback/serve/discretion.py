@@ -5,16 +5,14 @@ An exception's message may quote anything, so only its class and its frames are 
 
 import logging
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from askback.agent.privacy import conceal
 from askback.agent.veiling import HIDDEN
 
 _wanted: dict[object, Callable[[], bool]] = {}
-_in_hand: dict[object, Sequence[str]] = {}
 
 
 @contextmanager
@@ -26,16 +24,6 @@ def discreet_logs(wanted: Callable[[], bool]) -> Iterator[None]:
         yield
     finally:
         del _wanted[token]
-
-
-@contextmanager
-def unlogged(values: Sequence[str]) -> Iterator[None]:
-    """Meanwhile these values, and each of their words, are hidden in any line."""
-    _in_hand[token := object()] = [*values, *(word for value in values for word in value.split())]
-    try:
-        yield
-    finally:
-        del _in_hand[token]
 
 
 @cache
@@ -52,21 +40,18 @@ def _install() -> None:
 
 
 def _hush(record: logging.LogRecord) -> None:
-    values = [value for values in list(_in_hand.values()) for value in values]
-    failure = record.exc_info[1] if record.exc_info else None
-    if failure is None and not values:
+    chain = _chain(record.exc_info[1] if record.exc_info else None)
+    if not chain:
         return
     try:
         message = record.getMessage()
     except (TypeError, ValueError):  # The logging module would print its arguments.
         message = str(record.msg)
-    chain = _chain(failure)
     for each in chain:
         for quoted in filter(None, (repr(each), str(each))):
             message = message.replace(quoted, HIDDEN)
-    record.msg, record.args = conceal(message, values), ()
-    if chain:
-        record.exc_info, record.exc_text = None, "\n".join(map(_frames, reversed(chain)))
+    record.msg, record.args = message, ()
+    record.exc_info, record.exc_text = None, "\n".join(map(_frames, reversed(chain)))
 
 
 def _chain(failure: BaseException | None) -> list[BaseException]:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from askback.domain.effect import Effect, Outcome
-from askback.serve.discretion import unlogged
 from askback.serve.metrics import Metrics
 from askback.serve.store import StoreError
 from askback.serve.store.effects import Claim, Effects, Entry
@@ -58,11 +57,10 @@ class Ledger:
         return None
 
     async def _run(self, claim: Claim, holder: int, run: Callable[[Effect], Outcome]) -> Outcome:
-        with unlogged(claim.privacy.values(claim.effect)):
-            running = self._running(run, claim.effect)
-            while not (await asyncio.wait([running], timeout=RENEWAL))[0]:
-                with suppress(StoreError):
-                    await self._storing(self._effects.renew, claim.effect.key)
+        running = self._running(run, claim.effect)
+        while not (await asyncio.wait([running], timeout=RENEWAL))[0]:
+            with suppress(StoreError):
+                await self._storing(self._effects.renew, claim.effect.key)
         outcome = running.result()
         self._metrics.effects.labels(type(outcome).__name__.lower()).inc()
         try:

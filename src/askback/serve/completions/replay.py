@@ -69,6 +69,8 @@ class Replay:
         if self._is_locked(state):
             return Next(state)
         after, reply = self._respond(state, replies, said)
+        if after.handover:  # It needs no consent, and may be urgent.
+            return Next(self._decline(after) if after.effect and not self.can_commit else after)
         if not was_heard(self.agent.domain, state, replies) and not _stands_alone(reply):
             return Next(state, channel_says(state.language, "again"))
         if after.effect is None:
@@ -85,8 +87,8 @@ class Replay:
         if self._is_locked(state):
             return state
         after, _ = self._respond(state, replies, exchange.said)
-        if after.failed_lookups > state.failed_lookups and after.effect is None:
-            return after  # It counts, whatever the history says was replied.
+        if after.failed_lookups > state.failed_lookups:  # Whatever the history says was replied.
+            return self._resolve(after, Unknown()) if after.effect else after
         if after.effect is not None:
             # No ticket follows: the client had no commit step, or has dropped its messages.
             ways = [self._resolve(after, Unknown()), self._decline(after), state]

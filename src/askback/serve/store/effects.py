@@ -73,7 +73,7 @@ class Effects:
     def record(self, claim: Claim, holder: int, outcome: Outcome) -> None:
         detail, sealed = json.dumps(asdict(outcome)), None
         if claim.privacy.slots:
-            public = json.dumps(asdict(claim.privacy.outcome(outcome, claim.effect)))
+            public = json.dumps(asdict(claim.privacy.outcome(outcome)))
             detail, sealed = public, None if public == detail else claim.seal.close(detail)
         self._database.write(
             """UPDATE askback_effects

@@ -64,6 +64,8 @@ class Call:
         for _ in range(MAX_TURNS):
             if until in self.acts:
                 return
+            if "handover" in self.acts:
+                break
             self.say(self._answer() or words)
         raise RuntimeError(f"{type(self).__name__} never came to {until}: {self.acts}")
 

@@ -60,6 +60,14 @@ def test_a_name_that_was_given_is_hidden_though_its_words_are_common(domain, tur
     assert "large" in kept and "wil" not in kept and "price" not in kept
 
 
+def test_a_name_that_was_taken_for_another_slots_value_is_not_kept(domain):
+    size = SlotBelief((("zabriskie", 0.6), ("large", 0.3)), stated="zabriskie")
+    acts = parse_acts("nomatch(size=zabriskie)")
+    state = State("c", "en", Belief({"size": size}), acts, "I have no zabriskie.")
+    kept = Privacy(domain).state(state).to_json()
+    assert "large" in kept and "zabriskie" not in kept
+
+
 def test_a_prompt_that_names_the_caller_is_not_kept(domain):
     state = State("c", "en", acts=parse_acts("inform(outcome=done)"), text="Thank you, Will.")
     naming = replace(domain, prompts={"en": {"done": "Thank you, {name}."}})

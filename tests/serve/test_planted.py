@@ -9,6 +9,8 @@ from benchmarks.transactions import planted
 from benchmarks.transactions import planted_calls as calls
 from benchmarks.transactions.planted_search import count, files
 
+CHANNELS = (calls.Call, calls.RasaCall, calls.CompletionsCall)
+
 
 @pytest.mark.parametrize(
     "text",
@@ -31,7 +33,7 @@ def test_nothing_planted_is_left_unless_it_is_not_private(
         agent, token=calls.TOKEN, twilio_token=calls.TWILIO_TOKEN, public_url=calls.PUBLIC_URL
     )
     client.headers["Authorization"] = f"Bearer {calls.TOKEN}"
-    made = planted.ended_calls(client, calls.CHANNELS if private else [calls.Call])
+    made = planted.ended_calls(client, CHANNELS if private else CHANNELS[:1])
     client.app.state.desk.records.sweep()
     found = planted.traces(client, settings_for().store, files(tmp_path), made)
     assert planted.overheard(client, [calls.Call]) == count([caplog.text.encode()]) == 0

@@ -7,10 +7,11 @@ listed here.
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
 from typing import Any
 
-from askback.acts import TASK, Act, Acts, Item, Kind, format_acts, parse_acts
+from askback.acts import DONTCARE, TASK, Act, Acts, Item, Kind, format_acts, parse_acts
 from askback.agent.state import State
 from askback.agent.veiling import HIDDEN, Veil
 from askback.domain.domain import Domain
@@ -20,6 +21,7 @@ from askback.domain.source import Row
 from askback.errors import InputError
 from askback.language.language import DEFAULT_LANGUAGE, load_language
 from askback.language.tokens import Token, fold, tokenize
+from askback.track.belief import SlotBelief
 
 _PLAIN_OPTIONS = ("request_id", "now", "language", "typed", "keypad")
 _PLAIN_ANSWER = ("task", "ended", "language")
@@ -73,14 +75,25 @@ class Privacy:
         """From the object of `chat --json`, and the state that came with it."""
         kept = {name: answer[name] for name in _PLAIN_ANSWER if name in answer} | {
             "text": self._text(state),
-            "acts": self._written(answer["acts"]),
-            "slots": self._public(answer["slots"]),
+            "acts": format_acts(self.acts(_parsed(answer["acts"]))),
+            "slots": {
+                name: slot
+                | {
+                    "alternatives": [
+                        other
+                        for other in slot["alternatives"]
+                        if self._is_safe(name, other["value"])
+                    ]
+                }
+                for name, slot in answer["slots"].items()
+                if self._is_safe(name, slot["value"])
+            },
             "results": [self._public(row) for row in answer["results"]],
         }
         if "handover" in answer:
             kept["handover"] = (handover := answer["handover"]) and {
                 "reason": handover["reason"],
-                "values": self._public(handover["values"]),
+                "values": self._values(handover["values"]),
                 "rows": self._rows(handover["rows"]),
             }
         return kept
@@ -88,16 +101,17 @@ class Privacy:
     def state(self, state: State) -> State:
         """Without its random id, from which an effect's key would give its values away."""
         belief, offer = state.belief, state.offer
+        slots = {n: self._believed(n, slot) for n, slot in self._public(belief.slots).items()}
         counters = {name: value for name, value in belief.counters.items() if name != "luck"}
         return State(
             "",
             state.language,
-            replace(belief, slots=self._public(belief.slots), counters=counters),
+            replace(belief, slots=slots, counters=counters),
             self.acts(state.acts),
             self._text(state),
             tuple(map(self._public, state.results)),
             offer and replace(offer, row=self._public(offer.row)),
-            tuple(item for item in state.excluded if item.slot not in self.slots),
+            tuple(item for item in state.excluded if self._item(item) == item),
             effect=state.effect and self.effect(state.effect),
             receipt=state.receipt,
             ended=state.ended,
@@ -107,7 +121,7 @@ class Privacy:
         )
 
     def effect(self, effect: Effect) -> Effect:
-        row, values = effect.row and self._public(effect.row), self._public(effect.values)
+        row, values = effect.row and self._public(effect.row), self._values(effect.values)
         return Effect(
             effect.task, values, row, effect.key, effect.language, self._rows(effect.rows)
         )
@@ -128,11 +142,50 @@ class Privacy:
     def _veil(self) -> Veil:
         return Veil(self.domain)
 
+    def _is_safe(self, name: str, value: str) -> bool:
+        """A value that the agent cannot use is the caller's own words, whatever slot it is in."""
+        if name in self.slots:
+            return False
+        if value == DONTCARE or (name != TASK and name not in self.domain.slots):
+            return True
+        if (
+            name != TASK
+            and self.domain.slots[name].type is SlotType.DATE
+            and value < str(date.today().year - 1)
+        ):
+            return False  # Perhaps a birth.
+        return self.domain.canonical(name, value) is not None
+
     def _item(self, item: Item) -> Item:
-        return Item(item.slot, HIDDEN) if item.value and item.slot in self.slots else item
+        return (
+            item
+            if not item.value or self._is_safe(item.slot, item.value)
+            else Item(item.slot, HIDDEN)
+        )
+
+    def _believed(self, name: str, slot: SlotBelief) -> SlotBelief:
+        def safe(value: str | None) -> str | None:
+            return value if value and self._is_safe(name, value) else None
+
+        return slot._replace(
+            values=tuple(pair for pair in slot.values if safe(pair[0])),
+            held=safe(slot.held),
+            stated=safe(slot.stated),
+            rival=safe(slot.rival),
+            answered=safe(slot.answered),
+        )
 
     def _written(self, acts: str) -> str:
-        return format_acts(self.acts(_parsed(acts)))
+        """Those of a request, which may name any slot."""
+
+        def kept(item: Item) -> Item:
+            known = item.slot == TASK or item.slot in self.domain.slots or not item.value
+            return self._item(item) if known else Item(item.slot, HIDDEN)
+
+        return format_acts(tuple(Act(a.kind, tuple(map(kept, a.items))) for a in _parsed(acts)))
+
+    def _values(self, values: Mapping[str, str]) -> dict[str, str]:
+        return {name: value for name, value in values.items() if self._is_safe(name, value)}
 
     def _public(self, by_slot: Mapping[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in by_slot.items() if name not in self.slots}
@@ -142,7 +195,7 @@ class Privacy:
 
     def _text(self, state: State) -> str:
         items = [item for act in state.acts for item in act.items]
-        spoken = any(item.value and item.slot in self.slots for item in items)
+        spoken = self.acts(state.acts) != tuple(state.acts)
         drafted = (
             state.dictating and state.dictating[0] in self.slots and state.dictating[1].symbols
         )

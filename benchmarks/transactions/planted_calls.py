@@ -22,7 +22,7 @@ SPELT = "W I L H E L M I N A space Z A B R I S K I E"
 OPENING = (
     f"{MISHEARD} here",
     "that is zulu alpha bravo romeo india sierra kilo india echo",
-    "they have me down under five five five oh one seven three",
+    "they have me down under two oh two five five five oh one seven three",
 )
 ANSWERS = {
     "service": "the dentist",

@@ -18,7 +18,7 @@ tasks:
     after: free
     words:
       en: [book an appointment, book, make an appointment, get an appointment, need an appointment]
-      es: [reservar una cita, reservar, pedir una cita, pedir cita, pedir hora, quiero una cita]
+      es: [reservar una cita, reservar, pedir una cita, pedir cita, pedir hora]
     ask: [name, born, phone]
   mine:
     table: ${CLINIC_DATABASE}
@@ -65,6 +65,20 @@ slots:
     type: digits
     pattern: 999 999 9999
     words: {en: [phone number, number, phone], es: [número de teléfono, teléfono, número]}
+
+# A caller who wants to be seen wants to book, and not only to hear what is free.
+examples:
+  en:
+    - {say: "I'd like to see the {service}", acts: inform(task=book)}
+    - {say: "I need to see a {service} {day}", acts: inform(task=book)}
+    - {say: "can I see the {service} {day} {time}", acts: inform(task=book)}
+    - {say: "I'd like an appointment with the {service}", acts: inform(task=book)}
+    - {say: "I want an appointment {day}", acts: inform(task=book)}
+  es:
+    - {say: "quiero una cita con el {service}", acts: inform(task=book)}
+    - {say: "necesito cita con la {service} {day}", acts: inform(task=book)}
+    - {say: "quería ver al {service} {day} {time}", acts: inform(task=book)}
+    - {say: "me da hora para {service}", acts: inform(task=book)}
 
 prompts:
   greet:

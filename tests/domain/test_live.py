@@ -199,6 +199,15 @@ def test_rows_are_never_cached(tmp_path, in_postgres):
     assert ids(free.search({"service": "dentist"}, NOW)) == [7]
 
 
+@pytest.mark.parametrize(
+    ("store", "cell"), [(in_sqlite, 550100001), (in_sqlite, 550100001.0), (in_csv, "550100001.0")]
+)
+def test_a_phone_number_may_be_stored_as_a_number(store, cell, tmp_path):
+    mine = store(tmp_path, [[*ROWS[0][:4], cell, *ROWS[0][5:]]])["mine"]
+    assert ids(mine.search({"phone": "0550100001", "born": "1980-03-04"}, NOW)) == [1]
+    assert ids(mine.search({"phone": "5501000010", "born": "1980-03-04"}, NOW)) == []
+
+
 def test_an_empty_table_gives_goals_from_the_listed_values(tmp_path):
     assert in_sqlite(tmp_path, [])["free"].sample(2, 0) == [{"service": "dentist"}] * 2
 

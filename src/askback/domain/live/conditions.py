@@ -128,7 +128,8 @@ class Conditions:
         bare = self._text(name)
         for separator in _SEPARATORS:
             bare = sql.func.replace(bare, separator, "")
-        return sql.func.upper(bare).in_([symbols, symbols.lstrip("0")])
+        number = symbols.lstrip("0")
+        return sql.func.upper(bare).in_([symbols, number, f"{number}0"])  # The last is for "12.0".
 
     def _person(self, name: str, value: str) -> Expression:
         text, letters = self._text(name), letters_of(value)

@@ -18,6 +18,7 @@ from askback.language.tokens import fold
 DATES = (SlotType.DATE, SlotType.PAST_DATE)
 STROKED, UNSTROKED = "øłđıØŁĐ", "oldiOLD"  # Unicode does not count these marks as accents.
 _PLAIN = str.maketrans(STROKED, UNSTROKED)
+_EXPORTED = re.compile(r"[1-9]\d*\.0")
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 
 
@@ -53,8 +54,9 @@ def agrees(cell: Cell, kind: SlotType | None, value: str) -> bool:
             window = Window.parse(value)
             return window is not None and window.holds(minute_of(str(cell)))
         case SlotType.DIGITS | SlotType.CODE:
-            if isinstance(cell, int):  # A column of numbers has lost its leading zeros.
-                return symbols_of(value).lstrip("0") == str(cell).lstrip("0")
+            # A column of numbers has lost its leading zeros, and an export may have added ".0".
+            if isinstance(cell, int) or _EXPORTED.fullmatch(str(cell)):
+                return symbols_of(value).lstrip("0") == str(cell).removesuffix(".0")
             return symbols_of(str(cell)) == symbols_of(value) != ""
         case SlotType.PERSON:
             return letters_of(str(cell)) == letters_of(value) != ""

@@ -142,7 +142,7 @@ class TaskBuilder:
         asked_by = words_for(name, spec.words, languages)
         kind = TaskKind.LOOKUP if spec.match else TaskKind.SEARCH
         task = Task(name, kind, needs, asked_by, noun, source, key, fields)
-        schedule = (columns.day or "", columns.time or "") if is_live(spec) or not key else ("", "")
+        schedule = (columns.day, columns.time) if is_live(spec) or not key else ("", "")
         return replace(task, id=spec.id, attempts=spec.attempts, schedule=schedule)
 
     def _needs(self, name: str, spec: TaskSpec) -> dict[str, Need]:

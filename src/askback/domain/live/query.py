@@ -35,15 +35,16 @@ class Columns:
         return [name for name in self.searched if self.types[name] not in UNLISTED]
 
     @cached_property
-    def day(self) -> str | None:
+    def day(self) -> str:
         return self._first(SlotType.DATE)
 
     @cached_property
-    def time(self) -> str | None:
+    def time(self) -> str:
         return self._first(SlotType.TIME)
 
-    def _first(self, kind: SlotType) -> str | None:
-        return next((name for name in self.wanted if self.types.get(name) is kind), None)
+    def _first(self, kind: SlotType) -> str:
+        """Empty if there is none."""
+        return next((name for name in self.wanted if self.types.get(name) is kind), "")
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def read_cell(stored: object, kind: SlotType | None) -> Cell:
     if kind is SlotType.PAST_DATE:  # A birthday is the same in every time zone.
         return read_date(str(stored).strip())
     cell = clean(_local(stored) if kind in READERS or not isinstance(stored, str) else stored)
-    return READERS[kind][0](str(cell)) if kind in READERS and cell is not None else cell
+    return READERS[kind][0](str(cell)) if kind and kind in READERS and cell is not None else cell
 
 
 def misfit(columns: Columns, record: Mapping[str, Any]) -> str | None:
@@ -94,7 +94,7 @@ class Sieve:
     def when(self, record: Mapping[str, Any]) -> tuple[str, str]:
         """A row's day and time. One that is missing sorts last."""
         day, time = self._columns.day, self._columns.time
-        if day is None:
+        if not day:
             return "", ""
         clock = (
             read_cell(record.get(time), SlotType.TIME) if time else _time_within(record.get(day))
@@ -106,7 +106,7 @@ class Sieve:
         return agrees(read_cell(record.get(name), kind), kind, value)
 
     def _is_due(self, record: Mapping[str, Any]) -> bool:
-        if self._columns.day is None:
+        if not self._columns.day:
             return True
         when = self.when(record)
         if when[0] == "~":  # An order may have no delivery day yet; a free place must have a day.

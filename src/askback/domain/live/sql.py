@@ -100,9 +100,9 @@ class SqlReader:
     def _settled(self, sieve: Sieve, last: Mapping[str, Any], query: Query) -> int:
         """How many of the rows kept come before any that has not been fetched."""
         day, clock = sieve.when(last)
-        if query.before or self._columns.day is None:
+        if query.before or not self._columns.day:
             return len(sieve.kept)
-        stored = last.get(self._columns.time or "")
+        stored = last.get(self._columns.time)
         if isinstance(stored, str) and not _REGULAR.fullmatch(stored):
             clock = ""  # The database cannot put such times in order.
         return sum(when <= (day, clock) for when, _ in sieve.kept)

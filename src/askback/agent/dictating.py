@@ -56,12 +56,13 @@ class Dictation:
     ) -> Decision:
         current, pieces = state.dictating and state.dictating[0], notes.pieces
         readings = notes.readings
-        if current or pieces.keys() & state.belief.held().keys():
+        repaired = next((name for name in pieces if name in state.belief.held()), None)
+        if current or repaired:
             # A yes or no here is about the dictated value. Beside a repair, it is never consent.
             readings = _without_verdicts(readings)
         kinds = Said(readings).kinds - _IDLE
         if current and not pieces:
-            if paused := self._pause(state, readings, kinds, now):
+            if paused := self._pause(state, readings, kinds, notes.cue, now):
                 return paused
             if readings and not kinds:
                 pieces = {current: ()}
@@ -75,9 +76,10 @@ class Dictation:
             if draft.question.ask is Ask.ACCEPT and draft.value is not None
         }
         if drafts and not accepted and not kinds:
-            name = current or next(iter(drafts))
-            lead = () if notes.pieces else _SORRY
-            message = Message(lead, task_in_hand(self._domain, state), now)
+            name = repaired or current or next(iter(drafts))
+            lead = () if notes.pieces or notes.cue else _SORRY
+            message = Message(lead, task_in_hand(self._domain, state), now, cue=notes.cue)
+            message = replace(message, resumed=name != current, misfit=notes.misfit)
             return self._ask(Decision(state, message), name, drafts.get(name))
         if accepted and not kinds:
             readings = []
@@ -107,7 +109,9 @@ class Dictation:
             return decision
         lead = [a for a in message.acts if a.kind not in (*_ASKING, Kind.ASK)]
         draft = None if name in lapsed else drafts.get(name)
-        return self._ask(_with_acts(decision, lead), name, draft)
+        resumed = name not in drafts or not before.dictating or before.dictating[0] != name
+        message = replace(message, acts=tuple(lead), resumed=resumed)
+        return self._ask(Decision(state, message, decision.readings), name, draft)
 
     def _next_slot(self, before: State, state: State, message: Message) -> str | None:
         """First the one under way, then one that was volunteered, then the task's order."""
@@ -132,15 +136,24 @@ class Dictation:
         return next((item for item in items if item.slot in self._slots), None)
 
     def _pause(
-        self, state: State, readings: Sequence[Reading], kinds: set[Kind], now: datetime
+        self,
+        state: State,
+        readings: Sequence[Reading],
+        kinds: set[Kind],
+        excuse: Cue | None,
+        now: datetime,
     ) -> Decision | None:
-        """Silence and help leave the draft as it is. The last silence is the manager's."""
+        """Silence, help and a wait leave the draft as it is. The last silence is the manager's."""
         silences = 0 if readings else int(state.belief.counters.get("silences", 0)) + 1
-        if silences >= MAX_SILENCES or (readings and kinds - {Kind.REPEAT} != {Kind.HELP}):
+        cues = {
+            Cue.SILENCE: 0 < silences < MAX_SILENCES,
+            Cue.HELP: kinds - {Kind.REPEAT} == {Kind.HELP},
+            Cue.PATIENT: excuse is Cue.PATIENT,
+        }
+        if (cue := next(filter(cues.get, cues), None)) is None:
             return None
         message = pending(self._domain, state, now)
         acts = (*(_SORRY if silences else ()), *message.acts[-1:])
-        cue = Cue.SILENCE if silences else Cue.HELP
         message = replace(message, acts=acts, cue=cue, attempt=silences)
         return Decision(_with_counters(state, silences=silences), message, tuple(readings))
 
@@ -194,7 +207,7 @@ class Dictation:
             message,
             acts=(*message.acts, asking),
             dictation=question,
-            misfit=draft.misfit,
+            misfit=draft.misfit or message.misfit,
             attempt=_attempts(question, draft.exchanges) or int(message.gap is Gap.NOT_FOUND),
         )
         belief = replace(state.belief, move=Move.REQUEST.name, subject=name)

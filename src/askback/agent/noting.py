@@ -1,15 +1,17 @@
 """Part a caller's turn into what it dictates, slot by slot, and what else it means."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple, TypeAlias
 
 from askback.acts import Act, Hypothesis, Kind, Reading
-from askback.acts.dictation import Ask, Manner, Piece, Question
+from askback.acts.dictation import UNSAID, Ask, Manner, Piece, Question
 from askback.agent.said import Said
 from askback.agent.state import State
 from askback.domain.domain import Domain
 from askback.domain.model import Slot, SlotType
+from askback.generate.message import Cue, Misfit
 from askback.language.language import load_language
 from askback.language.tokens import tokenize
 from askback.understand.dictation import DictationReader, symbols_for
@@ -19,6 +21,9 @@ Understand: TypeAlias = Callable[[Sequence[Hypothesis]], list[Reading]]
 
 VERDICTS = {Kind.AFFIRM: True, Kind.NEGATE: False}
 _COMMANDS = {Kind.REPEAT, Kind.HELP, Kind.RESTART, Kind.BYE, Kind.HANDOVER, Kind.DENY}
+_CHECKING = {Kind.ASK, Kind.RECAP, Kind.CONFIRM, Kind.SELECT}
+_MOVING_ON = {Kind.HANDOVER, Kind.BYE, Kind.RESTART, Kind.INFORM}
+_LAST_DAY = date(2099, 12, 31)
 _FEW_WORDS = 3
 _CERTAIN = 0.999
 
@@ -26,6 +31,8 @@ _CERTAIN = 0.999
 class Notes(NamedTuple):
     pieces: Pieces
     readings: list[Reading]  # Of the rest. With no pieces either, the turn was silent.
+    cue: Cue | None = None  # Why the caller gave no value, if they said.
+    misfit: Misfit | None = None  # Why the reader left out a part of the date that they gave.
 
 
 class Noter:
@@ -33,6 +40,8 @@ class Noter:
         self._slots, self._reader = domain.dictated, DictationReader(domain, language)
         words = load_language(language).data("dictating")["words"]
         self._commanding = set(_words(words["commanding"]))
+        self._excuses = {cue: re.compile(words[cue]) for cue in (Cue.PATIENT, Cue.NEEDED)}
+        self._late_day = re.compile(words["late_day"])
         self._hedging = set(_words(words["hedging"]))
         self._naming = set(_words(words["naming"]))
         self._names = {
@@ -62,7 +71,15 @@ class Noter:
                 if Said(readings).kinds & _COMMANDS:
                     return Notes({}, readings)
             name, question = state.dictating
-            if notes := self._answer(name, question, hypotheses, understand, today, typed):
+            if self._slots[name].type is SlotType.TEXT:
+                notes = self._free_text(self._slots[name], question, hypotheses, today, typed)
+            else:
+                notes = self._answer(state.dictating, known, hypotheses, understand, today, typed)
+            tops = [heard[0] for heard in notes.pieces.values()] if notes else []
+            is_given = any(top.symbols or top.written for top in tops)
+            if not is_given and (cue := self._excuse(hypotheses[0], understand)):
+                return Notes({}, [Reading((Act(Kind.NULL),))], cue)
+            if notes:
                 return notes
         elif named := self._named(hypotheses[0], known, state):
             return Notes({named: (Piece(hypotheses[0].confidence or 1.0, verdict=False),)}, [])
@@ -81,29 +98,50 @@ class Noter:
 
     def _answer(
         self,
-        name: str,
-        question: Question,
+        dictating: tuple[str, Question],
+        known: Mapping[str, str],
         hypotheses: Sequence[Hypothesis],
         understand: Understand,
         today: date,
         typed: bool,
     ) -> Notes | None:
-        slot = self._slots[name]
-        if slot.type is SlotType.TEXT:
-            return self._free_text(slot, question, hypotheses, today, typed)
-        # Only a value that is named may be another slot's: "it ends in five" is about this one.
-        pieces, rest = self._reader.volunteered(
-            hypotheses, list(self._slots.values()), {}, today, typed
-        )
+        (name, question), slots = dictating, list(self._slots.values())
+        answer = self._reader.read(self._slots[name], hypotheses, question, today, typed)
+        # "It ends in five" is about this value once it is begun, and else about an earlier one.
+        top = answer[0] if answer else Piece(0.0)
+        is_own = top.symbols and (question.symbols or top.verdict is not False)
+        earlier = {} if is_own else known
+        pieces, rest = self._reader.volunteered(hypotheses, slots, earlier, today, typed)
         if not pieces.keys() - {name}:
-            pieces, rest = {}, list(hypotheses)
-        if name not in pieces and (answer := self._reader.read(slot, rest, question, today, typed)):
-            pieces[name] = answer
+            pieces, rest = {name: answer} if answer else pieces, list(hypotheses)
+        elif name not in pieces:
+            answer = self._reader.read(self._slots[name], rest, question, today, typed)
+            if answer and (answer[0].symbols or question.ask is Ask.READ_BACK):
+                pieces[name] = answer
         if not pieces:
             return None
-        # "No, and make it large" holds more than a verdict. Symbols are not for the decoder.
-        is_bare = name not in pieces or not pieces[name][0].symbols
-        return Notes(pieces, understand(rest) if is_bare else [])
+        if name in pieces and (symbols := pieces[name][0].symbols):
+            misfit = self._left_out(self._slots[name], question, symbols, hypotheses[0])
+            return Notes(pieces, [], None, misfit)
+        return Notes(pieces, understand(rest))  # "No, and make it large" holds more than a verdict.
+
+    def _left_out(
+        self, slot: Slot, question: Question, symbols: str, said: Hypothesis
+    ) -> Misfit | None:
+        if slot.type is not SlotType.PAST_DATE or UNSAID not in symbols:
+            return None
+        if symbols.startswith(UNSAID):
+            later = self._reader.read(slot, [said], question, _LAST_DAY, False)
+            if later and later[0].symbols[:4].isdecimal():
+                return Misfit.FUTURE
+        lacks_day = symbols[4:6].isdecimal() and symbols.endswith(UNSAID)
+        is_late = self._late_day.search(" ".join(_words(said.text)))
+        return Misfit.SHAPE if lacks_day and is_late else None
+
+    def _excuse(self, said: Hypothesis, understand: Understand) -> Cue | None:
+        text = " ".join(_words(said.text))
+        cue = next((cue for cue, pattern in self._excuses.items() if pattern.search(text)), None)
+        return None if cue and Said(understand([said])).kinds & _MOVING_ON else cue
 
     def _free_text(
         self, slot: Slot, question: Question, said: Sequence[Hypothesis], today: date, typed: bool
@@ -119,7 +157,8 @@ class Noter:
     def _named(self, said: Hypothesis, known: Mapping[str, str], state: State) -> str | None:
         """The value that "the phone number" points at, where one is to be changed."""
         words = set(_words(said.text)) - self._naming
-        if not words or not any(act.kind in (Kind.ASK, Kind.RECAP) for act in state.acts):
+        kinds = {act.kind for act in state.acts}
+        if not words or Kind.OFFER in kinds or not kinds & _CHECKING:  # It may be the row's.
             return None
         named = [name for name in known if words <= self._names[name]]
         return named[0] if len(named) == 1 else None

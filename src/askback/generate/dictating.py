@@ -24,13 +24,22 @@ def ask(phrases: Phrases, message: Message, item: Item) -> str:
     def say(key: str, *variants: str | None, **more: str) -> str:
         return phrases.sentence(message, key, *variants, about=slot.name, **values, **more)
 
-    again = "again" if message.attempt else None
-    said = []
+    again = "again" if message.attempt and message.cue is not Cue.NEEDED else None
+    resumed = "resumed" if message.resumed else None
+    said = [say(cue) for cue in (Cue.PATIENT, Cue.NEEDED) if cue is message.cue]
     if message.misfit:
         said.append(say("misfit", f"{message.misfit}_{slot.type}", message.misfit))
     if question.ask is Ask.READ_BACK:
         variant, heard = _heard(phrases, message, slot, question, item.value or "")
-        said.append(say("read_back", again and f"{variant}_again", variant, **heard))
+        said.append(
+            say(
+                "read_back",
+                again and f"{variant}_again",
+                resumed and f"{variant}_resumed",
+                variant,
+                **heard,
+            )
+        )
     elif question.ask is Ask.REST:
         so_far = words.span(slot, question.symbols, 0, question.start)
         if slot.type is SlotType.PERSON:
@@ -39,6 +48,7 @@ def ask(phrases: Phrases, message: Message, item: Item) -> str:
             say(
                 "rest",
                 "bare" * (not so_far),
+                resumed,
                 "again" if message.cue else again,
                 slot.type,
                 values=so_far,
@@ -49,7 +59,8 @@ def ask(phrases: Phrases, message: Message, item: Item) -> str:
         said.append(say(_KEYS[question.ask], again, whole, slot.type))
     else:
         own = phrases.own(message, "request", slot.name, values)
-        variants = (f"again_{slot.type}", again) if again else (str(slot.type), None)
+        anew = "anew" if question.symbols and slot.patterns else None
+        variants = (anew, f"again_{slot.type}", again) if again else (str(slot.type),)
         said.append(own or phrases.prompts.built_in("dictate", variants, values))
     return " ".join(filter(None, [*said, _hint(phrases, message, slot, question, values)]))
 
@@ -76,7 +87,8 @@ def _hint(
     if question.ask is Ask.READ_BACK:
         is_needed, variant = wants_help or message.attempt > 0, "read_back"
     else:
-        is_lost = question.ask is Ask.WHOLE and message.attempt > 1 and not message.misfit
+        is_told = message.misfit or message.cue is Cue.NEEDED
+        is_lost = question.ask is Ask.WHOLE and message.attempt > 1 and not is_told
         is_needed, variant = wants_help or is_lost, str(slot.type)
         if is_needed and (own := phrases.own(message, "hint", slot.name, values)) is not None:
             return own

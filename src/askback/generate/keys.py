@@ -35,6 +35,8 @@ KEYS = {
     "spell": Key(Scope.SLOT, ("slot", "part")),
     "alphabet": Key(Scope.SLOT, ("slot", "part")),
     "keypad": Key(Scope.SLOT, ("slot", "part")),
+    "patient": Key(Scope.SLOT),
+    "needed": Key(Scope.SLOT, ("slot",)),
     "misfit": Key(Scope.SLOT, ("slot", "shape")),
     "propose": Key(Scope.TASK, ("task",), True),
     "recap": Key(Scope.TASK, ("values",), True),

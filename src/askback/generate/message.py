@@ -25,6 +25,8 @@ class Cue(StrEnum):
     TOO_LATE = "too_late"  # With handover(): the caller backed out of a form already submitted.
     DROPPED = "dropped"  # The caller backed out of a form, and nothing was done.
     GONE = "gone"  # The row that the caller had accepted has been taken meanwhile.
+    PATIENT = "patient"  # The caller asked for a moment to find a dictated value,
+    NEEDED = "needed"  # or has none to give.
     LOCKED = "locked"  # With handover(): a lookup has failed too often.
 
 
@@ -66,6 +68,7 @@ class Message:
     outcome: Outcome | None = None  # Of a commit.
     former: Row | None = None  # With a form after two tasks: the row of the first.
     dictation: Question | None = None  # With request() or confirm() of a dictated slot.
+    resumed: bool = False  # With `dictation`: the last question was about something else.
     misfit: Misfit | None = None  # With `dictation`.
 
 

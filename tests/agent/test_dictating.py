@@ -6,6 +6,7 @@ import pytest
 from askback import AskbackError, Keys, Rejected, State
 from askback.agent.core import TrainedAgent
 from askback.agent.switchboard import Switchboard
+from askback.script.running import run_script
 
 NOW = "2027-03-10T09:00"
 GIVEN = {
@@ -172,3 +173,34 @@ def test_keys_are_an_input(orders):
     assert answer["slots"]["phone"]["value"] == "5551234567"
     with pytest.raises(AskbackError, match="keys are at most"):
         Keys("12a")
+
+
+@pytest.mark.parametrize(
+    ("language", "slot", "words", "reply"),
+    [
+        ("en", "voucher", "hold on", "Take your time."),
+        ("es", "voucher", "un momento", "No hay prisa."),
+        ("en", "voucher", "I don't have one", "I'm afraid I can't go on without the voucher code"),
+        ("es", "phone", "no me acuerdo", "Lo siento, sin su teléfono"),
+        ("en", "born", "3 March 2030", "That date is in the future."),
+        ("es", "born", "treinta de febrero de 1985", "Lo siento, esa fecha no existe."),
+    ],
+)
+def test_a_turn_without_a_value_gets_its_own_answer(asked, language, slot, words, reply):
+    conversation = asked(slot, language=language).say(words)
+    assert conversation.reply.text.startswith(reply)
+    assert conversation.acts == f"request({slot})"
+
+
+def test_an_earlier_value_is_mended_first(asked):
+    conversation = asked("born").say("sorry, the name is wrong", typed=True)
+    assert conversation.acts == "request(name)"
+    assert conversation.say("Jon Smith", typed=True).acts == "request(born)"
+    assert conversation.slots["name"] == "Jon Smith"
+
+
+def test_a_script_presses_keys(orders, tmp_path):
+    path = tmp_path / "keys.yaml"
+    turn = "{after: request(phone), keys: 0551234567, slots: {phone: '0551234567'}}"
+    path.write_text(f"cases: [{{name: keyed, keypad: true, turns: [{turn}]}}]")
+    assert [verdict.differences for verdict in run_script(orders, path)] == [[]]

@@ -13,7 +13,8 @@ from askback.agent.dictating import Dictation
 from askback.agent.handing import leave_at_once, note_handover
 from askback.agent.inputs import Heard, Keys, as_acts, local_time, normalise
 from askback.agent.interpreting import Interpreter
-from askback.agent.noting import Noter, Notes, note_acts
+from askback.agent.notes import Notes, note_acts
+from askback.agent.noting import Noter
 from askback.agent.pending import pending, task_in_hand
 from askback.agent.reply import Reply, collected, reply_of
 from askback.agent.said import Said

@@ -12,7 +12,7 @@ from typing import Any
 from askback.acts import TASK, Act, Acts, Item, Kind, Reading, act
 from askback.acts.dictation import Ask, Exchange, Manner, Piece, Question
 from askback.agent.drafts import Draft, Drafter, is_unchecked, read_back
-from askback.agent.noting import VERDICTS, Notes, without
+from askback.agent.notes import VERDICTS, Notes, without
 from askback.agent.pending import pending, task_in_hand
 from askback.agent.said import Said
 from askback.agent.state import State

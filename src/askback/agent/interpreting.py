@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from askback.acts import Act, Acts, Hypothesis, Kind, Reading
-from askback.agent.noting import without
+from askback.agent.notes import without
 from askback.agent.rereading import as_pointing, as_values
 from askback.agent.state import State
 from askback.agent.trained import Trained

@@ -1,12 +1,13 @@
-"""Part a caller's turn into what it dictates, slot by slot, and what else it means."""
+"""Part a caller's words into those that dictate values, and those for the sentence decoder."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from askback.acts import Act, Hypothesis, Kind, Reading
-from askback.acts.dictation import UNSAID, Ask, Manner, Piece, Question
+from askback.acts.dictation import UNSAID, Ask, Piece, Question
+from askback.agent.notes import Notes
 from askback.agent.said import Said
 from askback.agent.state import State
 from askback.domain.domain import Domain
@@ -16,23 +17,13 @@ from askback.language.language import load_language
 from askback.language.tokens import tokenize
 from askback.understand.dictation import DictationReader, symbols_for
 
-Pieces: TypeAlias = dict[str, tuple[Piece, ...]]
 Understand: TypeAlias = Callable[[Sequence[Hypothesis]], list[Reading]]
 
-VERDICTS = {Kind.AFFIRM: True, Kind.NEGATE: False}
 _COMMANDS = {Kind.REPEAT, Kind.HELP, Kind.RESTART, Kind.BYE, Kind.HANDOVER, Kind.DENY}
 _CHECKING = {Kind.ASK, Kind.RECAP, Kind.CONFIRM, Kind.SELECT}
 _MOVING_ON = {Kind.HANDOVER, Kind.BYE, Kind.RESTART, Kind.INFORM}
 _LAST_DAY = date(2099, 12, 31)
 _FEW_WORDS = 3
-_CERTAIN = 0.999
-
-
-class Notes(NamedTuple):
-    pieces: Pieces
-    readings: list[Reading]  # Of the rest. With no pieces either, the turn was silent.
-    cue: Cue | None = None  # Why the caller gave no value, if they said.
-    misfit: Misfit | None = None  # Why the reader left out a part of the date that they gave.
 
 
 class Noter:
@@ -162,35 +153,6 @@ class Noter:
             return None
         named = [name for name in known if words <= self._names[name]]
         return named[0] if len(named) == 1 else None
-
-
-def note_acts(domain: Domain, state: State, readings: Sequence[Reading], typed: bool) -> Notes:
-    """The same for scored acts. A yes or a no is about the slot being dictated, if any."""
-    slots, asked = domain.dictated, state.dictating and state.dictating[0]
-    pieces: Pieces = {}
-    rest = []
-    for acts, confidence in readings:
-        verdict = next((VERDICTS[act.kind] for act in acts if act.kind in VERDICTS), None)
-        found = {asked: Piece(confidence, verdict=verdict)} if asked and verdict is not None else {}
-        manner = Manner.EXACT if typed or confidence > _CERTAIN else Manner.SPELT
-        for kind, items in acts:
-            for name, value in items:
-                if name in slots and kind is Kind.DENY:
-                    found.setdefault(name, Piece(confidence, verdict=False))
-                elif name in slots and kind is Kind.INFORM and value:
-                    found[name] = found.get(name, Piece(confidence))._replace(
-                        symbols=symbols_for(slots[name], value), manner=manner, written=value
-                    )
-        for name, piece in found.items():
-            pieces[name] = (*pieces.get(name, ()), piece)
-        rest.append(Reading(without(slots, acts) or (Act(Kind.NULL),), confidence))
-    return Notes(pieces, rest)
-
-
-def without(slots: Mapping[str, Slot], acts: Sequence[Act]) -> tuple[Act, ...]:
-    """The acts, less what they say of these slots."""
-    kept = ((act, tuple(i for i in act.items if i.slot not in slots)) for act in acts)
-    return tuple(Act(act.kind, items) for act, items in kept if items or not act.items)
 
 
 def _words(text: str) -> list[str]:

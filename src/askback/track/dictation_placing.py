@@ -63,7 +63,7 @@ def _place_answer(
         trellis.ends[i] = 0.6 if i == n else 0.25 if closes else midway
     if repairing:
         trellis.starts[0] += 0.3
-        trellis.starts[reached] += 0.3
+        trellis.starts[reached] += 0.01 if piece.verdict == NO else 0.3
     elif ask == Ask.REST:
         trellis.starts[0] += 0.15
         trellis.starts[reached] += 0.8
@@ -93,6 +93,9 @@ def _place_as_told(form: Record, draft: Record, piece: Record, trellis: Record) 
         start = piece.place if piece.place >= 0 else n + min(piece.place, -piece.n)
         if 0 <= start <= n:
             trellis.starts[start] = 1.0
+    elif where == Where.WITHIN and piece.n == 2 and piece.symbols[0] == piece.symbols[1]:
+        for i in range(n):  # "With two Ls" is about an L that is there.
+            trellis.starts[i] = 1.0 if draft.top[i] == piece.symbols[0] else _ASTRAY
     elif where == Where.WORD:
         _place_word(form, draft, piece.place, trellis)
     elif where == Where.AFTER or where == Where.INSTEAD:

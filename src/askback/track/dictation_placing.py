@@ -95,7 +95,8 @@ def _place_as_told(form: Record, draft: Record, piece: Record, trellis: Record) 
             trellis.starts[start] = 1.0
     elif where == Where.WITHIN and piece.n == 2 and piece.symbols[0] == piece.symbols[1]:
         for i in range(n):  # "With two Ls" is about an L that is there.
-            trellis.starts[i] = 1.0 if draft.top[i] == piece.symbols[0] else _ASTRAY
+            there = 1.0 if draft.top[i] == piece.symbols[0] else _ASTRAY
+            trellis.starts[i] = trellis.ends[i + 1] = there
     elif where == Where.WORD:
         _place_word(form, draft, piece.place, trellis)
     elif where == Where.AFTER or where == Where.INSTEAD:

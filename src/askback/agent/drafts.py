@@ -39,6 +39,9 @@ class Drafter:
         objects = bool(heard) and heard[0].verdict is False and not heard[0].symbols
         if objects and new.question is None and question.ask is Ask.ACCEPT:
             return Draft((), Question(Ask.WHOLE))  # The caller knows best.
+        if objects and new.question is None and question.ask is not Ask.GIVE_UP:
+            # Only the caller knows which part is wrong.
+            return draft._replace(question=read_back(question)._replace(ask=Ask.WHOLE))
         has_value = question.ask in (Ask.ACCEPT, Ask.READ_BACK)
         return draft if has_value or misfit is None else draft._replace(misfit=misfit)
 

@@ -18,7 +18,7 @@ from ruamel.yaml import YAML
 
 from askback.serve.records import SWEEP_EVERY
 from benchmarks.common import command, markdown, note
-from benchmarks.serving.processes import START_SECONDS, postgres
+from benchmarks.serving.processes import postgres
 from benchmarks.transactions import planted_calls as calls
 from benchmarks.transactions.planted_calls import CHANNELS, Call
 from benchmarks.transactions.planted_search import count, files, tables, unsealed
@@ -26,6 +26,7 @@ from benchmarks.transactions.planted_search import count, files, tables, unseale
 CLINIC = Path(__file__).parents[2] / "examples" / "clinic"
 NOW = "2027-03-10T09:00"
 IDLE = 4  # Seconds, for the calls that nobody ends.
+TRAINING_SECONDS = 600  # With the kernels to compile, on a busy machine.
 PLACES = {
     "tables": "The store's tables",
     "files": "The bytes of its files, and the agent's folder",
@@ -164,7 +165,7 @@ def _serving(folder: Path, store: str, log: Path, diary: Path, idle: int) -> Ite
     address, headers = f"http://127.0.0.1:{port}", {"Authorization": f"Bearer {calls.TOKEN}"}
     try:
         with httpx.Client(base_url=address, headers=headers, trust_env=False) as client:
-            client.timeout = httpx.Timeout(START_SECONDS)  # It listens before it has trained.
+            client.timeout = httpx.Timeout(TRAINING_SECONDS)  # It listens before it has trained.
             while server.poll() is None:
                 with suppress(httpx.ConnectError):
                     client.get("/health")

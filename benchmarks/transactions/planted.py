@@ -167,7 +167,7 @@ def _serving(folder: Path, store: str, log: Path, diary: Path, idle: int) -> Ite
         with httpx.Client(base_url=address, headers=headers, trust_env=False) as client:
             client.timeout = httpx.Timeout(TRAINING_SECONDS)  # It listens before it has trained.
             while server.poll() is None:
-                with suppress(httpx.ConnectError):
+                with suppress(httpx.NetworkError):
                     client.get("/health")
                     break
                 time.sleep(0.1)

@@ -71,9 +71,14 @@ class _Callers:
         caller = Caller(self._domain, now, batch, errand)
         ear = self._ear or WordErrors(self._confusions, batch)
         state, reply = self._greeting
-        turns = []
+        turns: list[Exchange] = []
         while (meant := caller.answer(state)) is not None:
-            sentence = self._speaker.say(meant, reply.acts, wording)
+            name, question = state.dictating or ("", None)
+            if question and (value := errand.goal().get(name)):
+                slot = self._domain.slots[name]
+                meant, sentence = self._speaker.dictator.answer(slot, value, question, wording)
+            else:
+                sentence = self._speaker.say(meant, reply.acts, wording)
             heard = ear(sentence, state, hearing)
             state, answer = agent.respond(state, heard, now=now)
             texts = reply.text, sentence, _top_text(heard)

@@ -53,6 +53,9 @@ class Errand:
 
     def settle(self, scene: Scene | None) -> bool:
         """False if the data cannot meet this goal, or it does not suit the scene."""
+        # A lookup would need a real person's details, which no simulation may read.
+        if self.search.kind is TaskKind.LOOKUP or self.task.first:
+            return False
         if scene and not self._take_part(scene):
             return False
         caller, wishes = self._caller, self._wishes

@@ -10,6 +10,7 @@ from askback.domain.domain import Domain
 from askback.domain.model import Role, SlotType, TaskKind
 from askback.errors import LanguageError
 from askback.language.language import Language
+from askback.simulate.worded.dictating import Dictator
 from askback.simulate.worded.naming import Namer, pick
 from askback.understand.subjects import Subject, find_subjects
 
@@ -24,8 +25,9 @@ class Speaker:
                 f"{language.folder} has no callers.toml; see docs/simulated-words.md"
             )
         self._domain, self._code, self._data = domain, language.code, language.data("callers")
+        self.dictator = Dictator(language)
         self._namer = Namer(domain, language, today)
-        subjects = find_subjects(domain, language.code, language.data("phrases"))
+        subjects = find_subjects(domain.undictated, language.code, language.data("phrases"))
         self._subjects = {(subject.sections[0], subject.name): subject for subject in subjects}
         slots = domain.slots.values()
         self._ends = [s.name for r in (Role.ORIGIN, Role.DESTINATION) for s in slots if s.role is r]
@@ -55,6 +57,9 @@ class Speaker:
                 choices, holes["word"] = self._wordings("task", value or "", ["want"], random)
             elif name == TASK or value is None or (value == DONTCARE and act.kind is Kind.DENY):
                 choices = self._data["talk"][Kind.NEGATE]
+            elif name in self._domain.dictated:
+                yield self.dictator.correct(self._domain.slots[name], value)
+                continue
             elif value == DONTCARE:
                 keys = ["whichever" if name in subjects else "any"]
                 choices, holes["word"] = self._wordings("slot", name, keys, random)

@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from askback.acts import DONTCARE, Window
-from askback.domain.model import Role, Slot, SlotType
+from askback.domain.model import DICTATED, Role, Slot, SlotType
 from askback.language.language import Language
 from askback.simulate.snapshot import Snapshot
+from askback.simulate.worded.dictating import draw_dictated
 from askback.track.records import ANY, NONE
 
 _DAYS_AHEAD = 14
@@ -35,7 +36,9 @@ class Values:
 
 
 def draw_value(slot: Slot, language: Language, now: datetime, random: np.random.Generator) -> str:
-    """A date, time or number that someone might want."""
+    """A value that no list holds, and that someone might want."""
+    if slot.type in DICTATED:
+        return draw_dictated(slot, language, now.date(), random)
     if slot.type is SlotType.DATE:
         return (now.date() + timedelta(int(random.integers(_DAYS_AHEAD)))).isoformat()
     if slot.type is SlotType.NUMBER:

@@ -34,6 +34,8 @@ class Drafter:
         misfit = _misfit(slot, new, today)
         # A scribe has no clock, so it never sees a date that is yet to come.
         heard = tuple(p for p in new.heard[:_MAX_PIECES] if not _is_to_come(slot, p.symbols, today))
+        if slot.type is SlotType.PAST_DATE and misfit is Misfit.SHAPE:
+            heard = ()  # A scribe would guess at the nearest real date.
         draft = self.review(slot, (*before, new._replace(heard=heard)), today, keypad)
         question = draft.question
         objects = bool(heard) and heard[0].verdict is False and not heard[0].symbols

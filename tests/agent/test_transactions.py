@@ -105,3 +105,13 @@ def test_simulated_callers_finish_every_task_and_are_seldom_wronged(clinic):
     assert min(results.success[tasks == task].mean() for task in range(5)) > 0.9
     assert results.wronged.mean() < 0.01
     assert not np.any(results.success & results.wronged)
+
+
+def test_a_yes_to_a_free_appointment_begins_its_booking(call, clinic):
+    talk = call(clinic).say("inform(task=free)&inform(service=nurse)")
+    assert talk.say("affirm()").acts == "request(name)"
+
+
+def test_the_diary_settles_morning_or_evening(call, clinic):
+    talk = call(clinic).say("I'd like to see the nurse on Friday at ten", typed=True)
+    assert (talk.kinds[0], talk.slots["time"][:5]) == ("offer", "10:00")

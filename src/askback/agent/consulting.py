@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from askback.acts import Item
+from askback.acts import DAY, Item, Window
 from askback.agent.browsing import find_again
 from askback.agent.state import Offer, State
-from askback.decide.allowed import PROVEN
+from askback.decide.allowed import PROVEN, RIVAL
 from askback.domain.domain import Domain
-from askback.domain.model import Need, Task, TaskKind
-from askback.domain.source import Found, Gap, Row
+from askback.domain.model import Need, SlotType, Task, TaskKind
+from askback.domain.source import Found, Gap, Row, Source
 from askback.track.history import History
-from askback.track.records import NONE
+from askback.track.records import NONE, Grounding
 from askback.track.sheet import Sheet
+
+_ABOUT = 90  # Minutes.
 
 
 class Consulted(NamedTuple):
@@ -47,6 +49,28 @@ def consult(
     for name in found.relaxations:
         sheet.row[sheet.place[name]]["frees"] = search.slots[name] is not Need.REQUIRED
     return Consulted(found, gone=gone)
+
+
+def settle_half_day(domain: Domain, sheet: Sheet, now: datetime) -> None:
+    """ "At ten" is not ten at night where a diary has rows only in the morning."""
+    task = domain.tasks[domain.tasks[sheet.task].after or sheet.task]
+    if task.kind is not TaskKind.SEARCH or task.source is None or task.id is None:
+        return
+    for name in task.slots:
+        slot = sheet.read(name)
+        if domain.slots[name].type is not SlotType.TIME or slot.grounding > Grounding.HEARD:
+            continue
+        rivals = {v: w.start for v, p in slot.values[:2] if p > RIVAL and (w := Window.parse(v))}
+        starts = [start for start in rivals.values() if start is not None]
+        if len(starts) == 2 and abs(starts[0] - starts[1]) == DAY // 2:
+            shut = [v for v, at in rivals.items() if not _is_open(task.source, name, at or 0, now)]
+            if len(shut) == 1:
+                sheet.rule_out(name, shut)
+
+
+def _is_open(source: Source, slot: str, minute: int, now: datetime) -> bool:
+    around = Window(max(minute - _ABOUT, 0), min(minute + _ABOUT, DAY - 1))
+    return bool(source.search({slot: str(around)}, now).matching)
 
 
 def keep_first_row(domain: Domain, sheet: Sheet, state: State) -> Mapping[str, Row]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from askback.acts import DONTCARE, TASK, Act, Acts, Item, Kind, Reading
 from askback.agent.composing import Composer
 from askback.agent.concluding import conclude
-from askback.agent.consulting import consult, keep_first_row
+from askback.agent.consulting import consult, keep_first_row, settle_half_day
 from askback.agent.cues import cue_for, form_under_way
 from askback.agent.said import Said
 from askback.agent.state import State
@@ -180,6 +180,7 @@ class Manager:
                 if value is None or name not in sheet.held():
                     history.reopen(sheet, name)
         refused = history.refuse(sheet, hearing.unusable())
+        settle_half_day(self._domain, sheet, now)
         best = ranked[0].acts if ranked else ()
         given = {item.slot for act in best if act.kind is Kind.INFORM for item in act.items}
         history.follow_changes(sheet, before, given)

@@ -27,6 +27,8 @@ def reread_verdict(
         meant = Act(Kind.AFFIRM)
     elif said.kinds - {Kind.THANK} == {Kind.NEGATE}:
         meant = _bare_no(domain, sheet, state, Kind.THANK in said.kinds, now)
+    elif said.kinds - {Kind.THANK} == {Kind.AFFIRM}:
+        meant = _bare_yes(domain, sheet)
     return meant and [Reading((meant,), sum(reading.confidence for reading in readings))]
 
 
@@ -47,6 +49,15 @@ def _agrees_and_moves_on(domain: Domain, sheet: Sheet, said: Said) -> bool:
     wishes = (value for slot, value in said.items(Kind.INFORM) if slot == TASK)
     moves_on = Kind.RETURN in said.kinds or any(t not in (task.name, task.after) for t in wishes)
     return moves_on and said.kinds - {Kind.THANK, Kind.RETURN, Kind.INFORM} == {Kind.AFFIRM}
+
+
+def _bare_yes(domain: Domain, sheet: Sheet) -> Act | None:
+    """A yes to an appointment takes it, although the caller has only asked what is free."""
+    search = domain.tasks[sheet.task]
+    if sheet.move is not Move.OFFER or sheet.subject or search.kind is not TaskKind.SEARCH:
+        return None
+    forms = [t.name for t in domain.tasks.values() if t.after == search.name and not t.first]
+    return act(Kind.INFORM, TASK, forms[0]) if search.id and len(forms) == 1 else None
 
 
 def _bare_no(domain: Domain, sheet: Sheet, state: State, thanks: bool, now: datetime) -> Act | None:

@@ -130,7 +130,7 @@ def _hand_over(document: Document, spec: AgentSpec, builder: TaskBuilder) -> Run
         message = f"an agent with `handover` cannot have a task called {HANDOVER!r}; rename it"
         raise document.error(message, "tasks", HANDOVER)
     try:
-        function = import_function(builder.folder, spec.handover, builder._modules)
+        function = import_function(builder.folder, spec.handover, builder.modules)
     except DomainError as error:
         raise document.error(str(error), "handover") from None
     return Runner(function, _HANDOVER_DEADLINE, ())

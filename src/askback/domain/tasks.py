@@ -54,7 +54,7 @@ class TaskBuilder:
     slots: dict[str, Slot] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     timezone: tzinfo | None = None
-    _modules: dict[Path, ModuleType] = field(default_factory=dict)
+    modules: dict[Path, ModuleType] = field(default_factory=dict)
     _gates: dict[str, Gate] = field(default_factory=dict)  # Tasks on one database share one.
     _typing: set[str] = field(default_factory=set)  # Slots that give a column its type.
 
@@ -185,7 +185,7 @@ class TaskBuilder:
         reader: Reader
         with self._at("tasks", name, "table"):
             if is_function(location):
-                function = import_function(self.folder, location, self._modules, "constraints")
+                function = import_function(self.folder, location, self.modules, "constraints")
                 private = [slot for slot in columns.matched if self.slots[slot].private]
                 reader = FunctionReader(location, function, columns, listed, private)
             else:
@@ -217,7 +217,7 @@ class TaskBuilder:
                 raise self.document.error(message, *at, "ask", position)
             needs[slot] = Need.OPTIONAL if self.slots[self._slot(slot)].default else Need.REQUIRED
         with self._at(*at, "function"):
-            function = import_function(self.folder, spec.function or "", self._modules)
+            function = import_function(self.folder, spec.function or "", self.modules)
         words, noun = words_for(name, spec.words, self.agent.language), self._noun(name, spec)
         public = [slot for slot in needs if not self.slots[slot].private]
         run = Runner(function, spec.deadline, tuple(needs), public)

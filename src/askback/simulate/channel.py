@@ -34,10 +34,10 @@ def transmit(
         if calls[b].ended:
             continue
         line, truth, readings = lines[b], meant[b], heard[b]
-        error = _draw_error(line)
+        error = draw_error(line)
         draw, second = uniform(line) / max(error, 1e-9), _SECOND * line.rescued
         true_rank = 0 if draw >= 1 else 1 if draw < second else 2 if draw < line.rescued else 3
-        error = line.tied * error + (line.loose * _draw_error(line) if line.loose else 0.0)
+        error = line.tied * error + (line.loose * draw_error(line) if line.loose else 0.0)
         error = min(error, MAX_NOISE)
         lower = error * (line.rescued + line.inflated * (1.0 - line.rescued))
         weak = below(line, truth.count)
@@ -61,7 +61,7 @@ def transmit(
 
 
 @subkernel
-def _draw_error(line: Record) -> float:
+def draw_error(line: Record) -> float:
     """This turn's chance of a wrong top hypothesis; its mean is the line's noise."""
     return float(MAX_NOISE * uniform(line) ** (MAX_NOISE / line.noise - 1) if line.noise else 0.0)
 

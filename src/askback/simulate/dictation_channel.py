@@ -7,7 +7,7 @@ further chance of error, and a symbol that was misheard tends to be misheard so 
 from askback.acts.dictation import Manner
 from askback.numerics.kernel import Record, Records, kernel, subkernel
 from askback.numerics.random import below, chance, uniform
-from askback.simulate.channel import _draw_error
+from askback.simulate.channel import draw_error
 from askback.simulate.records import HYPOTHESES
 from askback.track.dictation_records import BLANK, SILENT
 from askback.track.dictation_summary import is_value
@@ -36,7 +36,7 @@ def open_line(form: Record, caller: Record) -> None:
 @kernel
 def transmit(form: Record, caller: Record, meant: Record, scored: bool, heard: Records) -> int:
     """Returns the number of readings."""
-    error = 0.0 if meant.manner == Manner.EXACT else _draw_error(caller)
+    error = 0.0 if meant.manner == Manner.EXACT else draw_error(caller)
     if not meant.n:
         return _transmit_verdict(caller, meant, error, scored, heard)
     said = 0

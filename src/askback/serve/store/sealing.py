@@ -1,24 +1,22 @@
 """Encrypt text under a secret that the store does not hold.
 
-This is the SIV construction (Rogaway and Shrimpton, 2006) on the standard library's HMAC-SHA-256
-and SHAKE-256: the text's MAC is also its nonce, so equal texts seal alike and no nonce can repeat.
+AES-SIV needs no nonce, so equal texts seal alike, which a retried request relies on.
 """
 
 import base64
 import hashlib
-import hmac
 import json
 import zlib
 
-ERASED = ""  # In a column for sealed text, where there was some. NULL: there never was.
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
-_TAG = 16  # Bytes.
+ERASED = ""  # In a column for sealed text, where there was some. NULL: there never was.
 
 
 class Seal:
     def __init__(self, secret: bytes) -> None:
-        self._signing = hmac.digest(secret, b"askback tag", "sha256")
-        self._hiding = hmac.digest(secret, b"askback stream", "sha256")
+        self._cipher = AESSIV(hashlib.sha512(b"askback seal" + secret).digest())
 
     @classmethod
     def of(cls, owner: str, conversation: str) -> "Seal":
@@ -28,24 +26,12 @@ class Seal:
 
     def close(self, text: str) -> str:
         plain = zlib.compress(text.encode(errors="surrogatepass"), 1)
-        tag = self._tag(plain)
-        return base64.urlsafe_b64encode(tag + self._masked(tag, plain)).decode().rstrip("=")
+        return base64.urlsafe_b64encode(self._cipher.encrypt(plain, None)).decode().rstrip("=")
 
     def open(self, sealed: str) -> str | None:
         """None if it was changed, or closed under another secret."""
         try:
-            data = base64.urlsafe_b64decode(sealed + "==")
-        except ValueError:
-            return None
-        tag = data[:_TAG]
-        plain = self._masked(tag, data[_TAG:])
-        if not hmac.compare_digest(tag, self._tag(plain)):
+            plain = self._cipher.decrypt(base64.urlsafe_b64decode(sealed + "=="), None)
+        except (ValueError, InvalidTag):
             return None
         return zlib.decompress(plain).decode(errors="surrogatepass")
-
-    def _tag(self, plain: bytes) -> bytes:
-        return hmac.digest(self._signing, plain, "sha256")[:_TAG]
-
-    def _masked(self, tag: bytes, data: bytes) -> bytes:
-        stream = hashlib.shake_256(self._hiding + tag).digest(len(data))
-        return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))

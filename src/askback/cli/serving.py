@@ -11,7 +11,7 @@ from askback.cli.progress import note
 from askback.errors import InputError
 from askback.serve.settings import Settings
 
-_NEEDED = ("fastapi", "uvicorn", "prometheus_client", "twilio")
+_NEEDED = ("cryptography", "fastapi", "uvicorn", "prometheus_client", "twilio")
 
 
 def serve_agent(settings: Settings) -> None:

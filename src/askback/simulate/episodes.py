@@ -89,7 +89,10 @@ class Batch:
             self.answer()
             if self.calls["ended"].all():
                 return
-            yield self.listen(tracker)
+            view = self.listen(tracker)
+            if self.calls["ended"].all():  # A dictation or a lookup was given up.
+                return
+            yield view
 
     def listen(self, tracker: Tracker) -> View:
         """Send the callers' answers down their lines, and track what arrives."""

@@ -87,7 +87,7 @@ def table(figures: dict[str, Any]) -> str:
     ]
     header = ("Policy", "Calls", "Right", "Gave up", "Read back", "Turns", "Right, by speaker")
     return (
-        f"{markdown(header, rows)}\n\nTurns, as a share of `form`'s: {figures['turn_ratio']:.2f}. "
+        f"{markdown(header, rows)}\n\nTurns, as a share of `form`'s: {figures['turn_ratio']:.3f}. "
         f"Right as first heard: {figures['first_telling_right']:.1%}."
     )
 

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from askback import Agent
 from askback.acts import parse_acts
 from askback.domain.asides import Approved
 from tests.serve.test_phone import LINE, PUBLIC, TOKEN, Phone
@@ -64,8 +65,11 @@ def test_a_number_is_keyed_and_nine_and_zero_are_only_digits(client):
     assert phone.state.belief.held()["phone"] == "9055550123"
 
 
-def test_a_read_back_is_digit_by_digit_and_takes_a_key_for_yes(client):
-    phone = asked_for_the_number(client)
+def test_a_read_back_is_digit_by_digit_and_takes_a_key_for_yes(client_for, orders):
+    always_reads_back = Agent(orders.domain, orders.trained, "form")
+    phone = asked_for_the_number(
+        client_for(always_reads_back, twilio_token=TOKEN, public_url=PUBLIC)
+    )
     phone.answer(SpeechResult="415 555 0123", Confidence="0.6")
     assert gather(phone)["hints"] == "yes,no"
     for _ in range(3):

@@ -63,6 +63,8 @@ def _offer_another(
     """Go back to the search, without the row that was rejected."""
     search = domain.tasks.get(form.after or "")
     if search is None or search.kind is TaskKind.LOOKUP or state.offer is None:
+        if not form.slots:  # As a cancellation: nothing could be changed, so it is not put again.
+            History(domain).drop_form(sheet, form.name)
         force(sheet, Move.MORE)
         return state, None
     sheet.call["accepted"] = False

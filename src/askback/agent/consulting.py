@@ -76,17 +76,20 @@ def _is_open(source: Source, slot: str, minute: int, now: datetime) -> bool:
 def keep_first_row(domain: Domain, sheet: Sheet, state: State) -> Mapping[str, Row]:
     """The first of a form's two rows, which is kept while the second is looked for.
 
-    It supplies what that search requires: an appointment is moved within its own service.
+    It supplies what that search requires: an appointment is moved within its own service, and
+    "to ten" on its own day.
     """
     if not sheet.call["passed"]:
         return {}
     form = domain.tasks[sheet.layout.tasks[sheet.call["wanted"]]]
     if state.belief.counters.get("passed") or not (form.first and form.after and state.offer):
         return state.rows
-    row = state.offer.row
-    for name, need in domain.tasks[form.after].slots.items():
+    row, needs, held = state.offer.row, domain.tasks[form.after].slots, sheet.held()
+    has_hour = any(domain.slots[name].type is SlotType.TIME for name in needs if name in held)
+    for name, need in needs.items():
         value = domain.canonical(name, str(row[name])) if name in row else None
-        if value and need is Need.REQUIRED:
+        same_day = has_hour and domain.slots[name].type is SlotType.DATE and name not in held
+        if value and (need is Need.REQUIRED or same_day):
             sheet.take_down(name, value, 1.0)
     return {form.first: row}
 

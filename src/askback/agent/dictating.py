@@ -123,6 +123,8 @@ class Dictation:
                 return asked.slot
         elif not (wanted == missing and self._asks_for_values(message, held)):
             return None
+        if message.gap is Gap.NOT_FOUND:  # Every failure starts again in the same way.
+            return next(iter(wanted), None)
         current = before.dictating and before.dictating[0]
         return min(wanted, key=lambda n: (n not in state.drafts, n != current), default=None)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from functools import partial
 from typing import TypeAlias
 
 from askback.acts import Act, Hypothesis, Kind, Reading
@@ -33,6 +34,7 @@ class Noter:
         self._commanding = set(_words(words["commanding"]))
         self._excuses = {cue: re.compile(words[cue]) for cue in (Cue.PATIENT, Cue.NEEDED)}
         self._late_day = re.compile(words["late_day"])
+        self._wishing = re.compile(words["wishing"], re.IGNORECASE)
         self._hedging = set(_words(words["hedging"]))
         self._naming = set(_words(words["naming"]))
         self._names = {
@@ -53,7 +55,7 @@ class Noter:
         today: date,
         typed: bool,
     ) -> Notes:
-        held = state.belief.held()
+        held, understand = state.belief.held(), partial(self._understand, state, understand)
         known = {n: symbols_for(slot, held[n]) for n, slot in self._slots.items() if n in held}
         if state.dictating is not None:
             if self._commanding.issuperset(_words(hypotheses[0].text)):
@@ -81,6 +83,17 @@ class Noter:
             readings = [Reading((Act(Kind.NEGATE),), readings[0].confidence)]
         return Notes(pieces, readings)
 
+    def _understand(
+        self, state: State, decode: Understand, said: Sequence[Hypothesis]
+    ) -> list[Reading]:
+        """The decoder would make a time of a stray piece of a phone number."""
+        rest = [
+            self._reader.without_figures(hypothesis, bool(state.dictating)) for hypothesis in said
+        ]
+        if said and said[0].text and not rest[0].text:
+            return [Reading((Act(Kind.NULL),))]
+        return decode([hypothesis for hypothesis in rest if hypothesis.text] or rest)
+
     def _hedges(self, state: State, said: Hypothesis, readings: Sequence[Reading]) -> bool:
         """ "Yes, but ..." at a recap may be a repair that was not made out, so it is a no."""
         is_recap = any(act.kind is Kind.RECAP for act in state.acts)
@@ -103,6 +116,7 @@ class Noter:
         is_own = top.symbols and (question.symbols or top.verdict is not False)
         earlier = {} if is_own else known
         pieces, rest = self._reader.volunteered(hypotheses, slots, earlier, today, typed)
+        wishes = self._wishes(rest, name in pieces)
         if not pieces.keys() - {name}:
             pieces, rest = {name: answer} if answer else pieces, list(hypotheses)
         elif name not in pieces:
@@ -113,8 +127,22 @@ class Noter:
             return None
         if name in pieces and (symbols := pieces[name][0].symbols):
             misfit = self._left_out(self._slots[name], question, symbols, hypotheses[0])
-            return Notes(pieces, [], None, misfit)
+            return Notes(pieces, _informing(understand(wishes)) if wishes else [], None, misfit)
         return Notes(pieces, understand(rest))  # "No, and make it large" holds more than a verdict.
+
+    def _wishes(self, said: Sequence[Hypothesis], is_cut: bool) -> list[Hypothesis]:
+        """What follows a value and asks for something: "Ann Lee, and I'd like a large one".
+
+        Other talk is left unread, since "ring after five" must not move an appointment.
+        """
+        wishes = []
+        for hypothesis in said:
+            match = self._wishing.search(hypothesis.text)
+            if match and (is_cut or match.start()):
+                wishes.append(hypothesis._replace(text=hypothesis.text[match.start() :]))
+            elif not wishes:
+                break
+        return wishes
 
     def _left_out(
         self, slot: Slot, question: Question, symbols: str, said: Hypothesis
@@ -153,6 +181,11 @@ class Noter:
             return None
         named = [name for name in known if words <= self._names[name]]
         return named[0] if len(named) == 1 else None
+
+
+def _informing(readings: Sequence[Reading]) -> list[Reading]:
+    kept = [Reading(tuple(a for a in acts if a.kind is Kind.INFORM), p) for acts, p in readings]
+    return [reading for reading in kept if reading.acts] if kept and kept[0].acts else []
 
 
 def _words(text: str) -> list[str]:

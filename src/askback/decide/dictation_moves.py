@@ -7,6 +7,7 @@ import numpy as np
 
 from askback.acts.dictation import Ask, Manner
 from askback.numerics.kernel import Record, record, subkernel
+from askback.track.dictation import UNSCORED_NOISE
 from askback.track.dictation_placing import is_edge
 from askback.track.dictation_records import BLANK, NO, UNASKED
 
@@ -128,8 +129,15 @@ def _allowed(form: Record, notes: Record, keypad: bool, view: Record) -> int:
     # A value that the caller has just called wrong, unasked, is not put to them again.
     readable = notes.fits and not (denied and notes.asked == UNASKED)
     acceptable = notes.fits and not denied and notes.probability > _LEAST_TO_ACCEPT
+    # On a fair line, a caller who has agreed to the value is not asked about it again.
+    if acceptable and notes.agreed and notes.noise < UNSCORED_NOISE + 1e-6:
+        return 1 << Move.ACCEPT.value
     allowed = int(acceptable) << Move.ACCEPT.value | int(keypad) << Move.KEYPAD.value
     allowed |= int(readable) << Move.READ_ALL.value
+    # A person reads a name back before asking to have it spelt.
+    is_fresh = notes.asked == UNASKED or notes.asked == Ask.WHOLE or notes.asked == Ask.REST
+    if form.space != BLANK and readable and is_fresh and not notes.noes:
+        return allowed
     allowed |= int(readable and partial) << Move.READ_PART.value
     allowed |= 1 << Move.AGAIN.value | int(partial and form.space == BLANK) << Move.PART.value
     allowed |= int(lettered and form.space != BLANK) << Move.SPELL.value

@@ -41,12 +41,15 @@ def confirm(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     if len(items) == 1 and items[0].slot == TASK and (name := items[0].value):
         task = phrases.purpose(name)
         verb = f"={task.partition(' ')[0]}" if message.row else None
-        question = phrases.sentence(message, "propose", verb, about=name, task=task)
+        form = phrases.domain.tasks.get(name)
+        # The row on offer is where the caller's own would go.
+        onto = f"{verb} to" if form and form.first and form.after == message.task else None
+        question = phrases.sentence(message, "propose", onto, verb, about=name, task=task)
     else:
         question = phrases.sentence(
             message,
             "confirm",
-            "again" if message.attempt else None,
+            "instead" if message.outcome else "again" if message.attempt else None,
             about=items[0].slot if len(items) == 1 else "",
             values=phrases.items(items, message),
         )
@@ -63,6 +66,7 @@ def select(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
         ]
     choices = phrases.sayer.join(said, "or")
     variant = TASK if slot == TASK else "again" if message.attempt else None
+    variant = "instead" if message.outcome else variant  # A rejection's alternatives.
     return phrases.sentence(message, "select", variant, about=slot, values=choices)
 
 

@@ -135,7 +135,7 @@ def _time_in_context(time: Time, before: Classes, after: Classes, vague: bool) -
         return None
     if vague and ("pointer" in before or "the" in before or "the" in after):
         return None
-    if time.bare and ("at" in before or "about" in before):
+    if time.bare and before.keys() & {"at", "about", "moved"}:
         return time._replace(certainty=max(time.certainty, 0.9 if "at" in before else 0.7))
     if time.certainty <= WEAK and (vague or "for" in before):  # "For two" is rather a party.
         return time._replace(certainty=WEAK / 3)

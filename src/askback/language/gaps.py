@@ -27,7 +27,7 @@ _REFERENCE = re.compile(r"<(?:[\w.]+:)?(\w+)[!?]?>")
 _INNERMOST = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]")
 # Classes of words that act only as neighbours, and so are in no pattern.
 _NEIGHBOURS = frozenset(
-    {*CUES, "at", "for", "filler", "counted", "count_cue", "label", "ranked", "pointer"}
+    {*CUES, "at", "for", "moved", "filler", "counted", "count_cue", "label", "ranked", "pointer"}
     | {"needs_article", "vague", "idiom", "amount"}
 )
 

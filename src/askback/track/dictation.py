@@ -14,7 +14,8 @@ AFRESH = 0.003  # That a piece starts quite another value.
 STRAY = 1e-5  # That it is no part of the value.
 SLIP, SLIP_IF_DENIED = 0.0005, 0.004  # That a symbol was heard well, and was not the one meant.
 _LOST_AGREES = 0.3  # How well a draft that was let go explains a piece, against those kept.
-_UNSCORED_NOISE = 0.15
+UNSCORED_NOISE = 0.15
+_CLEAR = 0.9  # The confidence of a yes that needs no second one.
 
 
 @kernel
@@ -23,7 +24,7 @@ def begin(notes: Record) -> None:
     notes.n = notes.given = notes.given_before = notes.pattern = 0
     notes.turns = notes.stalls = notes.repeats = notes.noes = 0
     notes.probability, notes.noise, notes.asked, notes.verdict = 0.0, -1.0, UNASKED, SILENT
-    notes.fits = notes.unfinished = notes.exact = False
+    notes.fits = notes.unfinished = notes.exact = notes.agreed = False
 
 
 @kernel
@@ -71,9 +72,11 @@ def count_turn(notes: Record, question: Record, pieces: Records, count: int, sco
     notes.asked = question.ask
     notes.verdict = top.verdict if count and not top.n else SILENT
     notes.exact = count > 0 and top.n > 0 and top.manner == Manner.EXACT
+    is_whole = question.ask == Ask.READ_BACK and question.end - question.start == question.n
+    notes.agreed = is_whole and notes.verdict == YES and (top.confidence > _CLEAR or not scored)
     if count:
         notes.noes += top.verdict == NO
-        noise = 1.0 - top.confidence ** (4.0 / max(top.n, 4)) if scored else _UNSCORED_NOISE
+        noise = 1.0 - top.confidence ** (4.0 / max(top.n, 4)) if scored else UNSCORED_NOISE
         notes.noise = noise if notes.noise < 0 else 0.6 * notes.noise + 0.4 * noise
 
 

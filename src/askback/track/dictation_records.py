@@ -132,6 +132,7 @@ NOTES = record(
     asked=np.int32,
     verdict=np.int32,  # Of the last turn, if that was all it held.
     exact=np.bool_,  # The last turn was keyed or typed.
+    agreed=np.bool_,  # The last turn was a clear yes to all of the value.
     noes=np.int32,
     noise=np.float64,
 )

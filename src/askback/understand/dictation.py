@@ -1,5 +1,6 @@
 """Read the turns in which a caller dictates a value, or puts one right."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from askback.acts.dictation import UNSAID, Ask, Manner, Piece, Question
 from askback.domain.domain import Domain
 from askback.domain.model import Slot, SlotType
 from askback.domain.shape import MAX_TEXT, pattern_for, symbols_of
-from askback.language.dictation_words import Entry, Said, Vocabulary
+from askback.language.dictation_symbols import Symbols
+from askback.language.dictation_words import Entry, Run, Said, Vocabulary
 from askback.language.language import load_language
 from askback.understand.dictation_cued import Cued
 from askback.understand.dictation_grammar import Setting, pieces_of, verdict_of
@@ -23,6 +25,7 @@ __all__ = ["DictationReader", "Volunteered", "symbols_for", "written"]
 MAX_WORDS = 150  # A longer turn dictates nothing but text.
 _MOST_PIECES = 10
 _FEWEST_AMID_TALK = 6  # Symbols that are a value whatever else is said.
+_FEWEST_IN_A_STRING = 5
 _MOST_ASIDE = 3  # Unknown words that may come with a yes or a no.
 _SPELLING = (Ask.SPELL, Ask.ALPHABET, Ask.PART, Ask.REST)
 
@@ -88,6 +91,29 @@ class DictationReader:
             for hypothesis, said, claims in turns
         ]
         return Volunteered(pieces, [h for h in rest if h.text] if rest[0].text else [])
+
+    def without_figures(self, hypothesis: Hypothesis, dictating: bool) -> Hypothesis:
+        """Less any string of figures that is no time, day or count."""
+        said, at, cuts = self._words.scan(hypothesis.text), 0, []
+        symbols = Symbols(self._words, said, digits=True, letters=False)
+        while at < len(said) <= MAX_WORDS:
+            run = symbols.run(at, len(said), expected=False)
+            if run and self._is_string(said, at, run, dictating):
+                cuts.append(Claim("", at, run.end, []))
+            at = run.end if run else at + 1
+        return hypothesis._replace(text=_without(said, cuts))
+
+    def _is_string(self, said: Said, start: int, run: Run, dictating: bool) -> bool:
+        keys = [word.key for word in said.words[start : run.end] if "homophone" not in word.classes]
+        size = len(run.readings[0][0])
+        if len(keys) >= _FEWEST_IN_A_STRING:
+            return size <= run.end - start + 1
+        if start or run.end < len(said) or ":" in said.text:
+            return False
+        if dictating:  # No time or count was asked for.
+            return size > 2
+        in_groups = all(re.fullmatch(r"\d{3,}(-\d{3,})*", key) for key in keys)
+        return in_groups and size >= _FEWEST_IN_A_STRING and SlotType.NUMBER not in self._rivals
 
     def _answer(
         self, slot: Slot, text: str, question: Question, today: date, typed: bool

@@ -1,5 +1,6 @@
 """Find dictated values in a turn that did not ask for them, and leave the other slots theirs."""
 
+import re
 from collections.abc import Sequence
 
 from askback.acts.dictation import UNSAID, Piece, Where
@@ -104,9 +105,16 @@ class Finder:
                 in_full = any(year in word.key for word in words) or (
                     len(words) > 3 and int(year[2:]) > _LAST_MINUTE
                 )
-                sure = int(year) < self._turn.today.year - 1 and (
-                    in_full or words[0].key.count("/") == 2
+                # Figures alone may be part of a phone number.
+                dated = words[0].key.count("/") == 2 or (
+                    in_full
+                    and any(
+                        word.classes.keys() & {"month_name", "of"}
+                        or re.fullmatch(r"\d+([.-])\d\d?\1\d+", word.key)
+                        for word in words
+                    )
                 )
+                sure = dated and int(year) < self._turn.today.year - 1
             else:
                 dated = any(word.key.count("/") or word.key[4:8:3] == "--" for word in words)
                 sure = _is_unmistakable(symbols) and not dated

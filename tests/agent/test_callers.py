@@ -65,7 +65,7 @@ def test_an_appointment_is_moved_to_an_hour_and_then_cancelled(call, clinic):
     book(call, clinic, "doctor", "5550107004").say("yes")
     conversation = call(clinic).say("when is my appointment", "inform(phone=5550107004)", BORN)
     conversation.say("move it to ten", typed=True)
-    assert (conversation.slots["task"], conversation.slots["time"]) == ("move", "10:00")
+    assert conversation.acts.endswith("day=2027-03-22,time=10:00)&confirm(task=move)")
     for _ in range(4):
         if "outcome=done" in conversation.say("yes").acts:
             break

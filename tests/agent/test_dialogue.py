@@ -283,3 +283,11 @@ def test_asking_for_ever_for_another_row_is_not_a_loop(rail, call):
 def test_not_caring_lifts_a_denial(restaurant, call):
     talk = call(restaurant).say("deny(food=greek)&inform(area=west)&inform(pricerange=cheap)")
     assert talk.say("inform(food=dontcare)").state.excluded == ()
+
+
+@pytest.mark.parametrize(("word", "count"), [("To.", "2"), ("for", "4")])
+def test_a_lone_word_that_sounds_like_the_count_asked_for_is_that_count(
+    call, embedded, word, count
+):
+    talk = call(embedded).say("inform(origin=Madrid)&inform(destination=Barcelona)")
+    assert talk.say("inform(task=book)", word).slots["passengers"] == count

@@ -113,5 +113,5 @@ def test_a_yes_to_a_free_appointment_begins_its_booking(call, clinic):
 
 
 def test_the_diary_settles_morning_or_evening(call, clinic):
-    talk = call(clinic).say("I'd like to see the nurse on Friday at ten", typed=True)
+    talk = call(clinic).say("I'd like to see the doctor on Friday at ten", typed=True)
     assert (talk.kinds[0], talk.slots["time"][:5]) == ("offer", "10:00")

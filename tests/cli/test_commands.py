@@ -51,7 +51,7 @@ def test_json_chat_answers_every_line(rail):
     greeting, error, answer, deep = map(json.loads, run.stdout.splitlines())
     assert greeting["acts"] == "greet()&ask()"
     assert error.keys() == deep.keys() == {"error"}
-    assert list(answer) == ["conversation", "text", "acts", "task", "ended", "slots", "results"]
+    assert " ".join(answer) == "conversation text acts task ended slots results handover language"
     assert answer["slots"]["origin"].keys() == {"value", "probability", "alternatives"}
     assert answer["results"][0]["departs"] == "10:20"
 

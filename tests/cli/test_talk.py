@@ -134,7 +134,9 @@ def test_a_bad_file_is_named_and_changes_nothing(talk, folder, tmp_path):
 def test_json_has_one_object_of_chat_for_each_file(talk, folder, arguments):
     done = talk("--recogniser", "en/own_ears.py:Ears", *arguments.split())
     first, _ = map(json.loads, done.lines)
-    assert " ".join(first) == "conversation text acts task ended slots results heard"
+    assert (
+        " ".join(first) == "conversation text acts task ended slots results handover language heard"
+    )
     assert first["heard"] == [{"text": "from Leeds to York", "confidence": 0.9}]
     assert first["results"][0]["departs"] == "10:20"
 

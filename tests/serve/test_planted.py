@@ -39,7 +39,10 @@ def test_nothing_planted_is_left_unless_it_is_not_private(
     assert planted.overheard(client, [calls.Call]) == count([caplog.text.encode()]) == 0
     if private:
         assert not any(found.values()), found
-        kept = client.get(f"/v1/conversations/{made[0].id}").json()["turns"][len(calls.OPENING)]
+        plain = calls.Call(client)
+        plain.say("I'd like to book an appointment with the dentist")
+        plain.hang_up()
+        kept = client.get(f"/v1/conversations/{plain.id}").json()["turns"][0]
         assert kept["request"]["hypotheses"][0] == {
             "text": "I'd like to book an appointment with the dentist",
             "confidence": 0.9,

@@ -18,7 +18,8 @@ LONGEST_VALUE = 3  # In the grammar's words: "at" and a time, or "part of town".
 
 def wordings(code):
     data = load_language(code).data("callers")
-    tables = (table for name, table in data.items() if name not in ("values", "errors"))
+    apart = ("values", "errors", "dictation")  # Dictation does not go through the decoder.
+    tables = (table for name, table in data.items() if name not in apart)
     return sorted({text for table in tables for texts in table.values() for text in texts})
 
 

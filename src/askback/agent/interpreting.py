@@ -9,6 +9,8 @@ from askback.agent.rereading import as_pointing, as_values
 from askback.agent.state import State
 from askback.agent.trained import Trained
 from askback.domain.domain import Domain
+from askback.domain.model import SlotType, TaskKind
+from askback.language.language import load_language
 from askback.track.records import Line
 from askback.understand.decoder import Context, Decoder
 from askback.understand.lists.decoder import ListDecoder
@@ -43,6 +45,8 @@ class Interpreter:
             held = {name: value for name, value in held.items() if name not in dictated}
             # A recap of dictated values alone still awaits a yes or a no.
             known_acts = tuple((*without(dictated, [a]), Act(a.kind))[0] for a in asked)
+        if line is not Line.TYPED and self._awaits_count(state, asked):
+            hypotheses = [_as_digit(state.language, hypothesis) for hypothesis in hypotheses]
         known = Context(now, known_acts, held, belief.task, line is Line.TYPED)
         if line is Line.SCORED and (lists := self._list_decoder(state.language)):
             chances = {
@@ -52,6 +56,14 @@ class Interpreter:
         else:
             readings = self.decoder(state.language).read(hypotheses, known) or [_UNHEARD]
         return self._in_context(state, asked, readings)
+
+    def _awaits_count(self, state: State, asked: Acts) -> bool:
+        wanted = [item.slot for act in asked if act.kind is Kind.REQUEST for item in act.items]
+        task = self.domain.tasks.get(state.belief.task or "")
+        if Act(Kind.ASK) in asked and task and task.kind is TaskKind.FORM:
+            wanted += task.slots.keys() - state.belief.held().keys()
+        slots = filter(None, map(self.domain.slots.get, wanted))
+        return any(slot.type is SlotType.NUMBER for slot in slots)
 
     def _in_context(self, state: State, asked: Acts, readings: Sequence[Reading]) -> list[Reading]:
         row = state.offer.row if state.offer and state.belief.counters.get("offered") else None
@@ -67,3 +79,11 @@ class Interpreter:
                 self.domain.undictated, language, sentences, arrays
             )
         return self._list_decoders[language]
+
+
+def _as_digit(language: str, hypothesis: Hypothesis) -> Hypothesis:
+    """With no words around it, a recogniser writes "to" as readily as "two"."""
+    word = hypothesis.text.strip(" .,!?").lower()
+    alikes = load_language(language).optional_data("listening").get("sounds_like", {})
+    digits = (d for d, words in alikes.items() if d.isdigit() and d != "0" and word in words)
+    return hypothesis._replace(text=next(digits, hypothesis.text))

@@ -123,10 +123,13 @@ def test_values_that_look_like_other_types_are_said_as_typed(form, call):
         ("recetas_caseras.csv", "nombre", "es", ("receta", "recetas")),
         ("prices.csv", "product", "en", ("product", "products")),
         ("results.csv", "name", "en", ("option", "options")),
+        ("staff.csv", "name", "en", ("person", "people")),
     ],
 )
 def test_the_noun_comes_from_the_tables_name(tmp_path, name, header, language, noun):
     text = f"{header},category,shelf\nFirst one,sales,21\nSecond one,legal,22\n"
+    if "person" in noun:
+        text = f"{header},category,extension\nAnn Pike,sales,21\nTom Reed,legal,22\n"
     task = load_domain(init(tmp_path, name, text, language)).tasks["find"]
     assert (task.noun[language], task.key) == (noun, header)
 

@@ -18,6 +18,7 @@ NAMES = (
     "speech",
     "serving",
     "transactions",
+    "pomdp",
 )
 
 

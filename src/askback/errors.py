@@ -17,6 +17,10 @@ class DataError(AskbackError):
     """A table, database or feed cannot be read."""
 
 
+class ModelError(AskbackError):
+    """A POMDP, or a policy for one, is malformed or too large."""
+
+
 class LanguageError(AskbackError):
     """A language is missing or breaks its contract."""
 

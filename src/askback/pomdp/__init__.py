@@ -1,0 +1,1 @@
+"""Flat POMDPs: the model, its file format and its solvers."""

@@ -1,0 +1,47 @@
+"""What every solver returns."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from numpy.typing import NDArray
+
+from askback.numerics.kernel import Doubles, Ints
+
+
+class Policy(Protocol):
+    def values(self, beliefs: Doubles) -> Doubles:
+        """Its estimate of each belief's value. `beliefs` is (batch, n_states)."""
+
+    def choose(self, beliefs: Doubles) -> Ints:
+        """An action for each belief."""
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """All that its class's `load(model, arrays)` needs."""
+
+
+class Bounds(NamedTuple):
+    """On the best value of the start belief. None where a method proves none."""
+
+    seconds: float
+    lower: float | None
+    upper: float | None
+
+
+@dataclass(frozen=True)
+class Solution:
+    method: str
+    policy: Policy
+    history: tuple[Bounds, ...]  # The last is the result.
+    stopped: str  # "converged", "time", "memory" or "interrupted".
+
+    @property
+    def seconds(self) -> float:
+        return self.history[-1].seconds
+
+    @property
+    def lower(self) -> float | None:
+        return self.history[-1].lower
+
+    @property
+    def upper(self) -> float | None:
+        return self.history[-1].upper

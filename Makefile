@@ -7,7 +7,7 @@ chat: .venv/.chat
 	@$(BIN)/askback chat
 
 test: .venv/.test
-	$(BIN)/pytest -q --numprocesses logical --maxprocesses 4 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses logical --maxprocesses 4 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

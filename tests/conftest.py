@@ -1,3 +1,4 @@
+import fcntl
 import os
 import runpy
 import shutil
@@ -5,6 +6,7 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -58,13 +60,31 @@ def call():
 
 
 @pytest.fixture(scope="session")
-def trained_copy(tmp_path_factory):
-    def train(source):
-        folder = tmp_path_factory.mktemp("agent") / source.name
-        shutil.copytree(source, folder, ignore=shutil.ignore_patterns(".askback"))
-        return Agent.train(folder)
+def trained(tmp_path_factory):
+    """The first worker to need an agent makes and trains it. Each gets a copy of its own."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
 
-    return train
+    def obtain(name, make):
+        with (shared / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (folder := shared / "agents" / name).exists():
+                make(folder)
+                Agent.train(folder)
+        return Agent.load(shutil.copytree(folder, tmp_path_factory.mktemp("agent") / name))
+
+    return obtain
+
+
+@pytest.fixture(scope="session")
+def trained_copy(trained):
+    unbuilt = shutil.ignore_patterns(".askback")
+    return lambda source: trained(source.name, partial(shutil.copytree, source, ignore=unbuilt))
+
+
+def from_feed(name, language):
+    feed = str(ROOT / "tests" / "cases" / "feeds" / name)
+    return lambda folder: create_agent(folder, feed, language)
 
 
 @pytest.fixture(scope="session")
@@ -111,21 +131,14 @@ def clinic(trained_copy, clinic_database):
 
 
 @pytest.fixture(scope="session")
-def bus(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bus") / "bus"
-    create_agent(folder, str(ROOT / "tests" / "cases" / "feeds" / "bus"), "en")
-    return Agent.train(folder)
+def bus(trained):
+    return trained("bus", from_feed("bus", "en"))
 
 
 @pytest.fixture(scope="session")
-def rail(tmp_path_factory):
+def rail(trained):
     """By language, the agent that `init` makes of the test feed, unedited."""
-    agents = {}
-    for language in ("en", "es"):
-        folder = tmp_path_factory.mktemp("rail") / language
-        create_agent(folder, str(ROOT / "tests" / "cases" / "feeds" / language), language)
-        agents[language] = Agent.train(folder)
-    return agents
+    return {code: trained(code, from_feed(code, code)) for code in ("en", "es")}
 
 
 class Postgres:

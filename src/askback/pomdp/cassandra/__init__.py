@@ -1,0 +1,1 @@
+"""Anthony Cassandra's `.pomdp` file format."""

@@ -1,0 +1,130 @@
+"""The variable-grid approximation (Brafman; Zhou and Hansen).
+
+Interpolation turns the beliefs that follow a node back into nodes, which makes a finite MDP
+whose values are upper bounds. Points are added where the policy goes and interpolation is worst.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from askback.errors import ModelError
+from askback.numerics.kernel import Doubles, Ints
+from askback.pomdp.grid.policy import GridPolicy
+from askback.pomdp.model import Pomdp
+from askback.pomdp.progress import LimitReached, Progress
+from askback.pomdp.qmdp import rounding, seen_worth
+from askback.pomdp.solution import Solution
+from askback.pomdp.wander import fingerprints, wander
+
+MAX_POINTS = 1_000
+_RUNS = 8  # Doubled after each round that finds nothing to refine.
+_QUIET_ROUNDS = 5
+_MAX_SWEEPS = 200
+_SMALLEST_CHANCE = 1e-12
+
+# For a node and an action: the nodes that come next, and their weights.
+Moves = dict[tuple[int, int], tuple[Ints, Doubles]]
+
+
+def solve_grid(
+    model: Pomdp, *, seconds: float, precision: float, max_points: int = MAX_POINTS, seed: int = 0
+) -> Solution:
+    """Gives a true upper bound and no lower one. A full grid stops it, for "memory".
+
+    It has converged when runs of its policy meet no belief that is worth a new point.
+    """
+    if max_points < 0:
+        raise ModelError(f"max_points must not be negative, but is {max_points}")
+    progress, rng = Progress(seconds), np.random.default_rng(seed)
+    precision = max(precision, rounding(model))
+    negligible = precision * (1 - model.discount)
+    corners = seen_worth(model, precision, progress).T.copy()
+    policy = GridPolicy(model, np.empty((0, len(model.states))), corners)
+    upper = float((model.start @ corners).max())
+    progress.record(None, upper)
+    moves: Moves = {}
+    quiet = 0
+    with progress.until_stopped():
+        while progress.running and quiet < _QUIET_ROUNDS:
+            before = policy
+            points, worth = _worst_met(policy, _RUNS << quiet, negligible, rng, progress)
+            room = max_points - len(policy.points)
+            policy = GridPolicy(
+                model,
+                np.concatenate([policy.points, points[:room]]),
+                np.concatenate([policy.worth, worth[:room]]),
+            )
+            policy = _iterated(_relinked(policy, moves, progress), moves, negligible, progress)
+            upper = min(upper, float(policy.values(model.start[None])[0]))
+            progress.record(None, upper)
+            fall = before.worth.max(axis=1) - policy.worth[: len(before.worth)].max(axis=1)
+            settled = fall.max() <= precision / 4
+            if settled and len(points) and not room:
+                raise LimitReached("memory")
+            quiet = quiet + 1 if settled and not len(points) else 0
+    return progress.solution("grid", policy)
+
+
+def _worst_met(
+    policy: GridPolicy, runs: int, negligible: float, rng: np.random.Generator, progress: Progress
+) -> tuple[Doubles, Doubles]:
+    """The beliefs whose interpolation adds most to the start's bound, and their actions' worth."""
+    model, wanted = policy.model, max(16, len(policy.points) // 3)
+    looks: list[tuple[Doubles, float]] = []
+    found: dict[float, tuple[float, Doubles, Doubles]] = {}
+
+    def choose(beliefs: Doubles) -> Ints:
+        looks.clear()
+        for belief in beliefs:
+            progress.check()
+            worth, _, here = policy.look_ahead(belief)
+            looks.append((worth, here - worth.max()))
+        return np.array([worth.argmax() for worth, _ in looks], np.int32)
+
+    known = set(fingerprints(policy.points))
+    for beliefs, _, shares in wander(model, choose, runs, rng):
+        beliefs[beliefs < _SMALLEST_CHANCE] = 0.0
+        for belief, key, share, look in zip(
+            beliefs, fingerprints(beliefs), shares, looks, strict=True
+        ):
+            worth, error = look
+            if error * share * runs > negligible and belief.max() < 1 - 1e-9 and key not in known:
+                earlier = found[key][0] if key in found else 0.0
+                found[key] = (earlier + share * error, belief, worth)
+    worst = sorted(found.values(), key=lambda each: -each[0])[:wanted]
+    points = np.array([belief for _, belief, _ in worst]).reshape(-1, len(model.states))
+    return points, np.array([worth for *_, worth in worst]).reshape(-1, len(model.actions))
+
+
+def _relinked(policy: GridPolicy, moves: Moves, progress: Progress) -> GridPolicy:
+    """Interpolates anew what follows each node's promising actions. Older moves stay true."""
+    n_states, worth = policy.points.shape[1], policy.worth.copy()
+    for node in range(len(worth)):
+        progress.check()
+        belief = np.eye(1, n_states, node)[0] if node < n_states else policy.points[node - n_states]
+        looked, reached, _ = policy.look_ahead(belief)
+        worth[node] = np.minimum(worth[node], looked)
+        for action in np.flatnonzero(reached.any(axis=1)):
+            (nodes,) = reached[action].nonzero()
+            moves[node, int(action)] = nodes.astype(np.int32), reached[action, nodes]
+    return GridPolicy(policy.model, policy.points, worth)
+
+
+def _iterated(
+    policy: GridPolicy, moves: Moves, negligible: float, progress: Progress
+) -> GridPolicy:
+    """Value iteration on the grid's MDP. It comes from above, so every sweep is a bound."""
+    model, worth = policy.model, policy.worth.copy()
+    nodes, actions = np.array(list(moves)).T
+    targets, weights = zip(*moves.values(), strict=True)
+    starts = np.cumsum([0, *map(len, targets)])
+    table = (np.concatenate(weights), np.concatenate(targets), starts)
+    chances = csr_array(table, shape=(len(moves), len(worth)))
+    rewards = np.concatenate([model.rewards.T, policy.points @ model.rewards.T])[nodes, actions]
+    for _ in range(_MAX_SWEEPS):
+        old = worth[nodes, actions]
+        new = np.minimum(old, rewards + model.discount * (chances @ worth.max(axis=1)))
+        worth[nodes, actions] = new
+        if (old - new).max() <= negligible / 4 or not progress.left:
+            break
+    return GridPolicy(model, policy.points, worth)

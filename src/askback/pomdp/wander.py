@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from askback.numerics.kernel import Doubles, Flags, Ints, kernel
 from askback.pomdp.backup import move
@@ -28,7 +29,7 @@ def wander(
         firsts, copies = distinct(beliefs)
         actions = choose(beliefs[firsts])
         yield beliefs[firsts], actions, np.bincount(copies) * model.discount**step / runs
-        taken = actions[copies]
+        taken = actions[copies].astype(np.intp)
         if exploration:
             strays = rng.random(len(taken)) < exploration
             taken[strays] = rng.integers(len(model.actions), size=strays.sum())
@@ -38,6 +39,11 @@ def wander(
         beliefs, alive = beliefs[goes_on], alive[goes_on]
         # A run draws the same luck whichever others have ended, so policies compare closely.
         _advance(model.dynamics, beliefs, taken[goes_on], rng.random(runs)[alive])
+
+
+def compile_wander(model: Pomdp) -> None:
+    """Solvers compile before they start their clocks, so that a first run does as well as any."""
+    _advance(model.dynamics, model.start[None].copy(), np.zeros(1, np.intp), np.zeros(1))
 
 
 def distinct(beliefs: Doubles) -> tuple[Ints, Ints]:
@@ -77,11 +83,13 @@ def split(dynamics: Dynamics, belief: Doubles, action: int, joint: Doubles, seen
 
 
 @kernel
-def _advance(dynamics: Dynamics, beliefs: Doubles, actions: Ints, draws: Doubles) -> None:
+def _advance(
+    dynamics: Dynamics, beliefs: Doubles, actions: NDArray[np.intp], draws: Doubles
+) -> None:
     joint = np.empty((dynamics.n_observations, beliefs.shape[1]))
     seen = np.empty(dynamics.n_observations)
     for run in range(len(beliefs)):
-        split(dynamics, beliefs[run], np.int64(actions[run]), joint, seen)
+        split(dynamics, beliefs[run], actions[run], joint, seen)
         left, drawn = draws[run], 0
         for observation in range(len(seen)):
             if seen[observation] > 0 and left >= 0:

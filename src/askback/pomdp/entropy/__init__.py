@@ -15,7 +15,7 @@ from askback.pomdp.model import Pomdp
 from askback.pomdp.progress import Progress
 from askback.pomdp.qmdp import seen_worth
 from askback.pomdp.solution import Solution
-from askback.pomdp.wander import wander
+from askback.pomdp.wander import compile_wander, wander
 
 _EXPLORATION = (0.3, 0.2, 0.1, 0.1, 0.05, 0.05)  # The share of random actions in each round.
 _LEVELS = (16, 6, 48)
@@ -28,6 +28,8 @@ _CHUNK = 16
 
 def solve_entropy(model: Pomdp, *, seconds: float, precision: float, seed: int = 0) -> Solution:
     """Proves no bound. It has converged when its fixed number of rounds is done."""
+    compile_wander(model)
+    sample(model, model.start[None].copy(), np.ones(1))
     progress, rng = Progress(seconds), np.random.default_rng(seed)
     seen = seen_worth(model, precision, progress)
     unmet = np.full((len(model.states), 1), UNMET, np.int32)

@@ -28,9 +28,10 @@ class Samples(NamedTuple):
 
 def sample(model: Pomdp, beliefs: Doubles, weights: Doubles) -> Samples:
     shape = (len(beliefs), len(model.actions), len(model.observations))
-    following = np.empty(shape), np.empty(shape, np.int32), np.empty(shape)
-    _follow(model.dynamics, beliefs, *following)
-    return Samples(weights, *summaries(beliefs), beliefs @ model.rewards.T, *following)
+    chances, states, entropies = np.empty(shape), np.empty(shape, np.int32), np.empty(shape)
+    _follow(model.dynamics, beliefs, chances, states, entropies)
+    rewards = beliefs @ model.rewards.T
+    return Samples(weights, *summaries(beliefs), rewards, chances, states, entropies)
 
 
 def fit(
@@ -76,7 +77,7 @@ def _edges(entropies: Doubles, levels: int) -> Doubles:
     fractions = np.linspace(0, 1, levels // 2 + 1)[:-1]
     edges = np.append(fractions * entropies.max(), np.quantile(entropies, fractions[1:]))
     # Beliefs recur, so an edge right on one's entropy would let rounding choose its level.
-    return np.unique(edges.round(7)) + 1e-6
+    return np.asarray(np.unique(edges.round(7)) + 1e-6)
 
 
 @kernel

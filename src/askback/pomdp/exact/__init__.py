@@ -35,6 +35,9 @@ def solve_exact(
         raise ModelError(f"the horizon must be at least 1, not {horizon}")
     if max_vectors < 1:
         raise ModelError(f"max_vectors must be at least 1, not {max_vectors}")
+    # Compiling is left off the clock, so that a first run does as well as any.
+    excess(model.rewards[:1].copy(), model.rewards[:1].copy(), Progress(np.inf))
+    backup(model, model.start[None], model.rewards)
     progress = Progress(seconds)
     if horizon is None:
         policy = _endless(model, max(precision, rounding(model)), max_vectors, progress)
@@ -45,7 +48,7 @@ def solve_exact(
 
 def _finite(model: Pomdp, horizon: int, max_vectors: int, progress: Progress) -> VectorPolicy:
     rewards, discount = model.rewards, model.discount
-    policy = VectorPolicy(rewards, np.arange(len(rewards), dtype=np.int32))
+    policy = VectorPolicy(rewards.copy(), np.arange(len(rewards), dtype=np.int32))
 
     def record(steps: int, lost: float) -> None:
         value = _at_start(model, policy.vectors)

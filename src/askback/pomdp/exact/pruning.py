@@ -126,7 +126,7 @@ def _screen(
                 table[state, n_rivals] = 1.0
             for rival in range(n_rivals + 1):
                 table[n_states, rival] = 1.0
-            pack(table, np.int64(_MAX_PIVOTS), mix, belief)
+            pack(table, _MAX_PIVOTS, mix, belief)
             total, over = 0.0, -np.inf
             for rival in range(n_rivals):
                 total += mix[rival]

@@ -14,7 +14,7 @@ from askback.pomdp.model import Pomdp
 from askback.pomdp.progress import LimitReached, Progress
 from askback.pomdp.qmdp import rounding, seen_worth
 from askback.pomdp.solution import Solution
-from askback.pomdp.wander import fingerprints, wander
+from askback.pomdp.wander import compile_wander, fingerprints, wander
 
 MAX_POINTS = 1_000
 _RUNS = 8  # Doubled after each round that finds nothing to refine.
@@ -35,11 +35,14 @@ def solve_grid(
     """
     if max_points < 0:
         raise ModelError(f"max_points must not be negative, but is {max_points}")
+    compile_wander(model)
+    no_points = np.empty((0, len(model.states)))
+    GridPolicy(model, no_points, model.rewards.T.copy()).values(model.start[None])
     progress, rng = Progress(seconds), np.random.default_rng(seed)
     precision = max(precision, rounding(model))
     negligible = precision * (1 - model.discount)
     corners = seen_worth(model, precision, progress).T.copy()
-    policy = GridPolicy(model, np.empty((0, len(model.states))), corners)
+    policy = GridPolicy(model, no_points, corners)
     upper = float((model.start @ corners).max())
     progress.record(None, upper)
     moves: Moves = {}

@@ -20,7 +20,7 @@ _MAX_PIVOTS = 24
 class Grid(NamedTuple):
     points: Doubles  # (n_points, n_states)
     starts: Ints  # Each point's slice of the next two.
-    states: Ints
+    states: Ints  # The likeliest first: they soonest show that a point is of little use.
     inverses: Doubles  # One over the point's chance of that state.
     gains: Doubles  # How far each point's value is below the mix of its corners.
     worth: Doubles  # (n_nodes, n_actions)
@@ -66,7 +66,7 @@ def interpolate(grid: Grid, belief: Doubles, weights: Doubles) -> None:
     for column in range(count):
         table[size, column] = grid.gains[near[column]]
     taken = np.empty(size)
-    pack(table, np.int64(_MAX_PIVOTS), shares, taken)
+    pack(table, _MAX_PIVOTS, shares, taken)
     for row in range(size):
         taken[row] = 0.0
         for column in range(count):
@@ -107,7 +107,7 @@ def look_ahead(
         if followed[best]:
             return here
         followed[best] = 1.0
-        split(dynamics, belief, np.int64(best), joint, seen)
+        split(dynamics, belief, best, joint, seen)
         for observation in range(len(seen)):
             if seen[observation] > 0:
                 interpolate(grid, joint[observation], reached[best])

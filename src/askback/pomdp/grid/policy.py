@@ -43,12 +43,12 @@ class GridPolicy:
         return cls(model, points, worth)
 
     def look_ahead(self, belief: Doubles) -> tuple[Doubles, Doubles, float]:
-        """Each action's worth, the nodes that those followed lead to, and the interpolated value."""
+        """Each action's worth, where those that were followed lead, and the interpolated value."""
         worth, reached = np.empty(self.worth.shape[1]), np.zeros(self.worth.shape[::-1])
         return worth, reached, look_ahead(self.model.dynamics, self._grid, belief, worth, reached)
 
     def _worth_at(self, beliefs: Doubles) -> Doubles:
-        rows, n_states = np.ascontiguousarray(beliefs, float), self.points.shape[1]
+        rows, n_states = np.require(beliefs, float, ["C", "W"]), self.points.shape[1]
         if rows.shape[1:] != (n_states,):
             raise ModelError(f"expected rows of {n_states} states, not the shape {rows.shape}")
         firsts, copies = distinct(rows)
@@ -59,6 +59,7 @@ class GridPolicy:
     def _grid(self) -> Grid:
         sparse, values = csr_array(self.points), self.worth.max(axis=1)
         corners, inside = np.split(values, [self.points.shape[1]])
-        starts, states = sparse.indptr.astype(np.int32), sparse.indices.astype(np.int32)
+        order = np.lexsort((-sparse.data, self.points.nonzero()[0]))
+        starts, states = sparse.indptr.astype(np.int32), sparse.indices[order].astype(np.int32)
         gains = sparse @ corners - inside
-        return Grid(self.points, starts, states, 1 / sparse.data, gains, self.worth, values)
+        return Grid(self.points, starts, states, 1 / sparse.data[order], gains, self.worth, values)

@@ -7,9 +7,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from askback.cli.output import drafted, make_folder
+from askback.cli.output import make_folder
 from askback.cli.preparing import open_domain, open_training
 from askback.cli.progress import progress_bar
+from askback.drafting import drafted
 from askback.errors import InputError
 from askback.learn.compare.cluster import connected
 from askback.learn.compare.habits import watch_habits

@@ -318,6 +318,44 @@ def evaluate(
     compare_policies(folder, plan, Outputs(json, export, report, plots), cores, cluster)
 
 
+@app.command()
+def solve(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A model in the .pomdp format.")],
+    method: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="points (the default), exact, grid, entropy or qmdp."),
+    ] = None,
+    seconds: Annotated[
+        float, typer.Option(metavar="S", help="Stop after this long, or on Ctrl-C. inf: no limit.")
+    ] = 10.0,
+    precision: Annotated[
+        float, typer.Option(metavar="GAP", help="Stop once the bounds are this close.")
+    ] = 0.001,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", help="For points. Default: all cores.")
+    ] = None,
+    runs: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Runs to simulate, or 0. Default: what fits in 2 seconds."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Of the simulation.")] = 0,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the policy.")] = None,
+    policy: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Simulate this saved policy instead.")
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw bounds and values, as .svg, .png or .pdf."),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Solve a POMDP, bound its value, and simulate the policy."""
+    from askback.cli.solving import Request, solve_file
+
+    request = Request(method, seconds, precision, threads, runs, seed, save, policy, plot)
+    solve_file(file, request, json)
+
+
 def run() -> None:
     # No command multiplies large matrices, and starting BLAS's threads costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

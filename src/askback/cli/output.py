@@ -1,31 +1,20 @@
-"""Write a command's file so that a failed run leaves the earlier one whole."""
+"""Make sure that a command's output has somewhere to go."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import tempfile
 from pathlib import Path
-from typing import BinaryIO
 
 from askback.errors import InputError
 
 
-@contextmanager
-def drafted(path: Path) -> Iterator[BinaryIO]:
-    """Opens at once, so that a wrong path does not wait for the work."""
-    # A pipe or a device is written directly: it must not be replaced by a file.
-    direct = path.exists() and not path.is_file()
-    target = path if direct else path.resolve()
-    draft = target if direct else target.with_name(f"{target.name}.{os.getpid()}.part")
+def check_writable(path: Path) -> None:
+    """So that a wrong path does not wait for the work."""
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
     try:
-        with draft.open("wb") as file:
-            yield file
-        if not direct:
-            draft.replace(target)
+        if not path.exists() or path.is_file():
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
-    finally:
-        if not direct and draft.is_file():
-            draft.unlink()
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def make_folder(path: Path) -> None:

@@ -1,5 +1,6 @@
 """Show long work on standard error: a bar in a terminal, and a line for each step elsewhere."""
 
+import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -30,3 +31,20 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=1.0)
         yield lambda doing, done: bar.update(task, description=doing, completed=done)
+
+
+@contextmanager
+def stopwatch(doing: str, seconds: float = math.inf) -> Iterator[Callable[[str], None]]:
+    """In a terminal only: the time spent, beside a text that the work may change."""
+    if not sys.stderr.isatty():
+        yield lambda text: None
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn
+
+    limit = f" of {seconds:g}" if math.isfinite(seconds) else ""
+    text = TextColumn(f"{{task.elapsed:.0f}}{limit} s  {{task.description}}", markup=False)
+    with Progress(SpinnerColumn(), text, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(doing, total=None)
+        yield lambda text: bar.update(task, description=text)

@@ -12,9 +12,10 @@ from askback.agent.reply import Reply
 from askback.agent.state import State
 from askback.agent.switchboard import answer_of, take_turn
 from askback.cli.chatting import explanation
-from askback.cli.output import drafted, make_folder
+from askback.cli.output import make_folder
 from askback.cli.preparing import open_domain_at, trained_agent
 from askback.cli.progress import note
+from askback.drafting import drafted
 from askback.errors import AskbackError
 from askback.speech.extra import require_extra
 from askback.speech.interface import Clip

@@ -82,9 +82,13 @@ class Pomdp:
         )
 
     def __repr__(self) -> str:
+        return f"<Pomdp: {self.summary}>"
+
+    @property
+    def summary(self) -> str:
         return (
-            f"<Pomdp: {len(self.states):,} states, {len(self.actions):,} actions, "
-            f"{len(self.observations):,} observations, discount {self.discount:g}>"
+            f"{len(self.states):,} states, {len(self.actions):,} actions, "
+            f"{len(self.observations):,} observations, discount {self.discount}"
         )
 
     @cached_property

@@ -1,11 +1,15 @@
 """What every solver returns."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
 from askback.numerics.kernel import Doubles, Ints
+
+STOPS = ("converged", "time", "memory", "interrupted")
 
 
 class Policy(Protocol):
@@ -27,12 +31,25 @@ class Bounds(NamedTuple):
     upper: float | None
 
 
+WATCHER: ContextVar[Callable[[Bounds], None] | None] = ContextVar("watcher", default=None)
+
+
+def announce(bounds: Bounds) -> Bounds:
+    """Solvers pass new bounds through this, for whoever gave `solve` a `watch`."""
+    if watch := WATCHER.get():
+        watch(bounds)
+    return bounds
+
+
 @dataclass(frozen=True)
 class Solution:
     method: str
     policy: Policy
     history: tuple[Bounds, ...]  # The last is the result.
-    stopped: str  # "converged", "time", "memory" or "interrupted".
+    stopped: str  # One of STOPS.
+
+    def __repr__(self) -> str:
+        return f"<Solution by {self.method}, {self.stopped}: {self.history[-1]}>"
 
     @property
     def seconds(self) -> float:

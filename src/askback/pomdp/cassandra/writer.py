@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from askback.errors import ModelError
+from askback.drafting import drafted
 from askback.pomdp.cassandra.words import HEADS
 from askback.pomdp.model import Pomdp
 
@@ -16,11 +16,8 @@ _RESERVED = {*HEADS, "uniform", "identity", "reset", "include", "exclude", "rewa
 
 def write_pomdp(model: Pomdp, path: str | PathLike[str]) -> None:
     """Numbers keep every digit. A name that the format forbids is respelt with underscores."""
-    try:
-        with Path(path).open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(f"{line}\n" for line in _lines(model))
-    except OSError as error:
-        raise ModelError(f"cannot write {path}: {error.strerror}") from None
+    with drafted(Path(path)) as file:
+        file.writelines(f"{line}\n".encode() for line in _lines(model))
 
 
 def _lines(model: Pomdp) -> Iterator[str]:

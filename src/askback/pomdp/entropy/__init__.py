@@ -37,10 +37,13 @@ def solve_entropy(model: Pomdp, *, seconds: float, precision: float, seed: int =
     best_score = -np.inf
     progress.record(None, None)
     parts: list[Samples] = []
+    outcomes = len(model.actions) * len(model.observations)  # Of one belief; at first, the most.
     with progress.until_stopped():
         for exploration in _EXPLORATION if progress.running else ():
-            parts += _explore(model, best, exploration, rng, progress)
+            wanted = max(1, min(_MAX_SAMPLES, _MAX_OUTCOMES // outcomes))
+            parts += _explore(model, best, exploration, wanted, rng, progress)
             samples = Samples(*map(np.concatenate, zip(*parts, strict=True)))
+            outcomes = len(samples.chances) // len(samples.weights)
             # Beliefs from earlier, worse policies count for less.
             parts = [samples._replace(weights=samples.weights / 2)]
             for levels in _LEVELS:
@@ -53,14 +56,17 @@ def solve_entropy(model: Pomdp, *, seconds: float, precision: float, seed: int =
 
 
 def _explore(
-    model: Pomdp, policy: EntropyPolicy, share: float, rng: np.random.Generator, progress: Progress
+    model: Pomdp,
+    policy: EntropyPolicy,
+    share: float,
+    wanted: int,
+    rng: np.random.Generator,
+    progress: Progress,
 ) -> Iterator[Samples]:
     def choose(beliefs: Doubles) -> Ints:
         progress.check()
         return policy.choose(beliefs)
 
-    n_outcomes = len(model.actions) * len(model.observations)
-    wanted = max(1, min(_MAX_SAMPLES, _MAX_OUTCOMES // n_outcomes))
     beliefs, weights, keys = np.empty((0, len(model.states))), np.empty(0), np.empty(0)
     cut = 0.0
     # Priority sampling: the heavy beliefs and a fair draw of the light ones, in bounded memory.

@@ -21,7 +21,8 @@ class Samples(NamedTuple):
     states: Ints
     entropies: Doubles
     rewards: Doubles  # (n_samples, n_actions)
-    chances: Doubles  # These three are (n_samples, n_actions, n_observations).
+    counts: Ints  # (n_samples, n_actions): the possible observations, each in the next three.
+    chances: Doubles
     next_states: Ints
     next_entropies: Doubles
 
@@ -30,8 +31,17 @@ def sample(model: Pomdp, beliefs: Doubles, weights: Doubles) -> Samples:
     shape = (len(beliefs), len(model.actions), len(model.observations))
     chances, states, entropies = np.empty(shape), np.empty(shape, np.int32), np.empty(shape)
     _follow(model.dynamics, beliefs, chances, states, entropies)
-    rewards = beliefs @ model.rewards.T
-    return Samples(weights, *summaries(beliefs), rewards, chances, states, entropies)
+    rewards, possible = beliefs @ model.rewards.T, chances > 0
+    counts = possible.sum(axis=2, dtype=np.int32)
+    return Samples(
+        weights,
+        *summaries(beliefs),
+        rewards,
+        counts,
+        chances[possible],
+        states[possible],
+        entropies[possible],
+    )
 
 
 def fit(
@@ -47,13 +57,12 @@ def fit(
     shares = samples.weights / totals[cells]
     rewards = np.zeros((len(met), n_actions))
     np.add.at(rewards, cells, shares[:, None] * samples.rewards)
-    possible = samples.chances > 0
-    sources, actions, _ = possible.nonzero()
-    targets = samples.next_states[possible] * levels
-    targets = targets + np.searchsorted(edges, samples.next_entropies[possible])
-    entries = shares[sources] * samples.chances[possible]
-    rows = cells[sources] * n_actions + actions
-    chances = csr_array((entries, (rows, targets)), shape=(rewards.size, n_states * levels))
+    targets = samples.next_states * levels + np.searchsorted(edges, samples.next_entropies)
+    starts = np.append(0, samples.counts.cumsum())
+    by_sample = csr_array((samples.chances, targets, starts), (len(starts) - 1, n_states * levels))
+    rows = (cells[:, None] * n_actions + np.arange(n_actions)).ravel()
+    pooling = csr_array((shares.repeat(n_actions), (rows, np.arange(len(rows)))))
+    chances = pooling @ by_sample
     # An unmet cell is worth its state's value less what its level of doubt costs in met cells.
     sure, level = np.repeat(seen.max(axis=0), levels), np.tile(np.arange(levels), n_states)
     level_totals = np.maximum(np.bincount(level[met], totals, levels), 1e-300)

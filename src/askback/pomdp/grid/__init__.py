@@ -4,12 +4,15 @@ Interpolation turns the beliefs that follow a node back into nodes, which makes 
 whose values are upper bounds. Points are added where the policy goes and interpolation is worst.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from askback.errors import ModelError
 from askback.numerics.kernel import Doubles, Ints
 from askback.pomdp.grid.policy import GridPolicy
+from askback.pomdp.grid.twins import first_twins, fold
 from askback.pomdp.model import Pomdp
 from askback.pomdp.progress import LimitReached, Progress
 from askback.pomdp.qmdp import rounding, seen_worth
@@ -21,6 +24,7 @@ _RUNS = 8  # Doubled after each round that finds nothing to refine.
 _QUIET_ROUNDS = 5
 _MAX_SWEEPS = 200
 _SMALLEST_CHANCE = 1e-12
+_FACE_SHARE = 0.2  # Of the top chance: less likely states are left out of a point's sparse copy.
 
 # For a node and an action: the nodes that come next, and their weights.
 Moves = dict[tuple[int, int], tuple[Ints, Doubles]]
@@ -37,12 +41,13 @@ def solve_grid(
         raise ModelError(f"max_points must not be negative, but is {max_points}")
     compile_wander(model)
     no_points = np.empty((0, len(model.states)))
-    GridPolicy(model, no_points, model.rewards.T.copy()).values(model.start[None])
+    policy = GridPolicy(model, first_twins(model), no_points, model.rewards.T.copy())
+    policy.values(model.start[None])
     progress, rng = Progress(seconds), np.random.default_rng(seed)
     precision = max(precision, rounding(model))
     negligible = precision * (1 - model.discount)
     corners = seen_worth(model, precision, progress).T.copy()
-    policy = GridPolicy(model, no_points, corners)
+    policy = replace(policy, worth=corners)
     upper = float((model.start @ corners).max())
     progress.record(None, upper)
     moves: Moves = {}
@@ -52,10 +57,10 @@ def solve_grid(
             before = policy
             points, worth = _worst_met(policy, _RUNS << quiet, negligible, rng, progress)
             room = max_points - len(policy.points)
-            policy = GridPolicy(
-                model,
-                np.concatenate([policy.points, points[:room]]),
-                np.concatenate([policy.worth, worth[:room]]),
+            policy = replace(
+                policy,
+                points=np.concatenate([policy.points, points[:room]]),
+                worth=np.concatenate([policy.worth, worth[:room]]),
             )
             policy = _iterated(_relinked(policy, moves, progress), moves, negligible, progress)
             upper = min(upper, float(policy.values(model.start[None])[0]))
@@ -86,6 +91,8 @@ def _worst_met(
 
     known = set(fingerprints(policy.points))
     for beliefs, _, shares in wander(model, choose, runs, rng):
+        for belief in beliefs:
+            fold(policy.twins, belief)
         beliefs[beliefs < _SMALLEST_CHANCE] = 0.0
         for belief, key, share, look in zip(
             beliefs, fingerprints(beliefs), shares, looks, strict=True
@@ -95,14 +102,26 @@ def _worst_met(
                 earlier = found[key][0] if key in found else 0.0
                 found[key] = (earlier + share * error, belief, worth)
     worst = sorted(found.values(), key=lambda each: -each[0])[:wanted]
-    points = np.array([belief for _, belief, _ in worst]).reshape(-1, len(model.states))
-    return points, np.array([worth for *_, worth in worst]).reshape(-1, len(model.actions))
+    added = [(belief, worth) for _, belief, worth in worst]
+    known.update(found)
+    # A point with few states can enter the mix of many more beliefs than one with all of them.
+    for _, belief, _ in worst:
+        progress.check()
+        face = np.where(belief >= _FACE_SHARE * belief.max(), belief, 0.0)
+        face /= face.sum()
+        if face.max() < 1 and (key := fingerprints(face[None])[0]) not in known:
+            known.add(key)
+            worth, _, here = policy.look_ahead(face)
+            if here - worth.max() > negligible:
+                added.append((face, worth))
+    points = np.array([belief for belief, _ in added]).reshape(-1, len(model.states))
+    return points, np.array([worth for _, worth in added]).reshape(-1, len(model.actions))
 
 
 def _relinked(policy: GridPolicy, moves: Moves, progress: Progress) -> GridPolicy:
     """Interpolates anew what follows each node's promising actions. Older moves stay true."""
     n_states, worth = policy.points.shape[1], policy.worth.copy()
-    for node in range(len(worth)):
+    for node in [*np.unique(policy.twins).tolist(), *range(n_states, len(worth))]:
         progress.check()
         belief = np.eye(1, n_states, node)[0] if node < n_states else policy.points[node - n_states]
         looked, reached, _ = policy.look_ahead(belief)
@@ -110,7 +129,7 @@ def _relinked(policy: GridPolicy, moves: Moves, progress: Progress) -> GridPolic
         for action in np.flatnonzero(reached.any(axis=1)):
             (nodes,) = reached[action].nonzero()
             moves[node, int(action)] = nodes.astype(np.int32), reached[action, nodes]
-    return GridPolicy(policy.model, policy.points, worth)
+    return replace(policy, worth=worth)
 
 
 def _iterated(
@@ -130,4 +149,4 @@ def _iterated(
         worth[nodes, actions] = new
         if (old - new).max() <= negligible / 4 or not progress.left:
             break
-    return GridPolicy(model, policy.points, worth)
+    return replace(policy, worth=worth)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from askback.numerics.kernel import Doubles, Ints, kernel
+from askback.pomdp.grid.twins import fold
 from askback.pomdp.model import Dynamics
 from askback.pomdp.simplex import pack
 from askback.pomdp.wander import split
@@ -18,7 +19,8 @@ _MAX_PIVOTS = 24
 
 
 class Grid(NamedTuple):
-    points: Doubles  # (n_points, n_states)
+    twins: Ints
+    points: Doubles  # (n_points, n_states), folded.
     starts: Ints  # Each point's slice of the next two.
     states: Ints  # The likeliest first: they soonest show that a point is of little use.
     inverses: Doubles  # One over the point's chance of that state.
@@ -29,7 +31,8 @@ class Grid(NamedTuple):
 
 @kernel
 def interpolate(grid: Grid, belief: Doubles, weights: Doubles) -> None:
-    """Adds to each node's weight its share in a cheap mix. The belief need not sum to one."""
+    """Adds to each node's weight its share in a cheap mix. Folds the belief, of any total."""
+    fold(grid.twins, belief)
     n_states = len(belief)
     support, size = np.empty(n_states, np.int32), 0
     for state in range(n_states):
@@ -86,11 +89,11 @@ def look_ahead(
     """Bounds each action's worth by looking one step on. Returns the belief's interpolated value.
 
     An action whose interpolated worth is already beaten is not followed. For the others, the
-    zeroed row of `reached`, (n_actions, n_nodes), gets the weights of the nodes that come next.
+    row of `reached`, (n_actions, n_nodes), gets the weights of the nodes that come next.
     """
     n_nodes, n_actions = grid.worth.shape
     weights, here = np.zeros(n_nodes), 0.0
-    interpolate(grid, belief, weights)
+    interpolate(grid, belief.copy(), weights)
     worth.fill(0.0)
     for node in range(n_nodes):
         if weights[node] > 0:
@@ -107,6 +110,7 @@ def look_ahead(
         if followed[best]:
             return here
         followed[best] = 1.0
+        reached[best].fill(0.0)
         split(dynamics, belief, best, joint, seen)
         for observation in range(len(seen)):
             if seen[observation] > 0:

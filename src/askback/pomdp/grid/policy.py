@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from askback.errors import ModelError
 from askback.numerics.kernel import Doubles, Ints
 from askback.pomdp.grid.interpolation import Grid, look_ahead
+from askback.pomdp.grid.twins import first_twins
 from askback.pomdp.model import Pomdp
 from askback.pomdp.wander import distinct
 
@@ -19,6 +20,7 @@ from askback.pomdp.wander import distinct
 @dataclass(frozen=True, eq=False)
 class GridPolicy:
     model: Pomdp
+    twins: Ints
     points: Doubles  # (n_points, n_states)
     worth: (
         Doubles  # (n_states + n_points, n_actions): upper bounds at the corners, then the points.
@@ -40,7 +42,7 @@ class GridPolicy:
         n_actions, n_states = model.rewards.shape
         if points.shape[1:] != (n_states,) or worth.shape != (n_states + len(points), n_actions):
             raise ModelError("the grid policy does not fit this model")
-        return cls(model, points, worth)
+        return cls(model, first_twins(model), points, worth)
 
     def look_ahead(self, belief: Doubles) -> tuple[Doubles, Doubles, float]:
         """Each action's worth, where those that were followed lead, and the interpolated value."""
@@ -52,8 +54,10 @@ class GridPolicy:
         if rows.shape[1:] != (n_states,):
             raise ModelError(f"expected rows of {n_states} states, not the shape {rows.shape}")
         firsts, copies = distinct(rows)
-        worth = np.array([self.look_ahead(belief)[0] for belief in rows[firsts]])
-        return worth.reshape(-1, self.worth.shape[1])[copies]
+        worth, reached = np.empty((len(firsts), self.worth.shape[1])), np.empty(self.worth.T.shape)
+        for belief, own in zip(rows[firsts], worth, strict=True):
+            look_ahead(self.model.dynamics, self._grid, belief, own, reached)
+        return worth[copies]
 
     @cached_property
     def _grid(self) -> Grid:
@@ -62,4 +66,13 @@ class GridPolicy:
         order = np.lexsort((-sparse.data, self.points.nonzero()[0]))
         starts, states = sparse.indptr.astype(np.int32), sparse.indices[order].astype(np.int32)
         gains = sparse @ corners - inside
-        return Grid(self.points, starts, states, 1 / sparse.data[order], gains, self.worth, values)
+        return Grid(
+            self.twins,
+            self.points,
+            starts,
+            states,
+            1 / sparse.data[order],
+            gains,
+            self.worth,
+            values,
+        )

@@ -82,6 +82,10 @@ class Trained:
             from askback.decide.corpus import load_corpus
 
             return load_corpus(parts, self.tracker)
+        if name == "pomdp":
+            from askback.decide.pomdp import PomdpPolicy
+
+            return PomdpPolicy(parts["vectors"], self.tracker)
         limits = parts["limits"].view(LIMITS)
         return RulePolicy(limits, self.tracker if name == "rules" else track_one_best)
 

@@ -15,7 +15,7 @@ Words: TypeAlias = Mapping[str, tuple[str, ...]]  # By language code. Replies us
 # Training always makes the first three. The rest are made when they are chosen.
 USUAL_POLICIES = ("learned", "rules", "form")
 TABLE_POLICIES = ("sarsa", "q-lambda", "dp", "explore")
-POLICIES = (*USUAL_POLICIES, *TABLE_POLICIES, "corpus")
+POLICIES = (*USUAL_POLICIES, *TABLE_POLICIES, "corpus", "pomdp")
 RECOGNISERS = ("whisper", "sphinx")
 
 

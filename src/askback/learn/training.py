@@ -40,6 +40,10 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
     for language in domain.languages:
         Templates(domain, language)  # A wrong prompt should stop training before it starts.
     corpus = learn_corpus(domain) if domain.policy == "corpus" else {}  # So should a wrong act.
+    if domain.policy == "pomdp":
+        from askback.learn.pomdp import require_forms
+
+        require_forms(domain)
     report("Sampling the data", 0.0)
     snapshot, scribe = Snapshot.of(domain, seed), learn_scribe(domain, seed)
     simulator = Simulator(snapshot, domain.reward, Exchanges(load_scribe(scribe), STOCK))
@@ -90,6 +94,10 @@ def add_policy(domain: Domain, trained: Trained, name: str) -> Trained:
     """Train one of the policies that are made only when they are chosen."""
     if name == "corpus":
         return trained.with_policy(name, learn_corpus(domain))
+    if name == "pomdp":
+        from askback.learn.pomdp import learn_pomdp
+
+        return trained.with_policy(name, learn_pomdp(domain))
     from askback.learn.tabular import learn_table
 
     exchanges = Exchanges(trained.scribe(name), STOCK)

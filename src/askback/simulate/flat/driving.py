@@ -29,7 +29,6 @@ class FlatCalls:
         self.slots = copies(BLANK_SLOT, count, len(flat.form.slots))
         self.states = self._random.choice(len(flat.states), count, p=flat.model.start)
         self.rewards = np.zeros(count)  # Discounted.
-        self._numbers = {action: number for number, action in enumerate(flat.actions)}
 
     def turns(self, policy: Policy) -> Iterator[tuple[Ints, Ints]]:
         """Play the calls out. Yields the actions and observations, once those are tracked."""
@@ -40,7 +39,7 @@ class FlatCalls:
         heard = np.zeros((len(calls), 1), readings.dtype)
         view = View.of(Register(calls, slots, heard, [()]))
         for turn in range(_MAX_TURNS):
-            actions = self._actions()
+            actions = last_actions(self.flat, calls, slots)
             self.rewards += model.discount**turn * model.rewards[actions, self.states]
             rows = actions * len(model.states)
             self.states = self._draw(model.transitions, rows + self.states)
@@ -71,20 +70,20 @@ class FlatCalls:
         wanted = np.array([state.user.goal[slot - 1] if state else 0 for state in self.flat.states])
         return np.asarray(beliefs @ (wanted[:, None] == np.array(self.flat.form.values(slot))))
 
-    def _actions(self) -> Ints:
-        actions = np.zeros(len(self.calls), np.int32)
-        live = ~self.calls["ended"]
-        calls, slots = self.calls[live], self.slots[live]
-        said = np.column_stack([calls["move"], calls["subject"], slots["stated"], slots["rival"]])
-        distinct, which = np.unique(said, axis=0, return_inverse=True)
-        numbers = [self._numbers[_as_action(*row)] for row in distinct.tolist()]
-        actions[live] = np.array(numbers)[which]
-        return actions
-
     def _draw(self, table: csr_array, rows: Ints) -> Ints:
         # Each row sums to 1, so row `r` covers r to r + 1 of the running total.
         at = np.searchsorted(np.cumsum(table.data), rows + self._random.random(len(rows)))
         return np.asarray(table.indices[at.clip(table.indptr[rows], table.indptr[rows + 1] - 1)])
+
+
+def last_actions(flat: FlatDialogue, calls: Records, slots: Records) -> Ints:
+    """The number in the model of each call's last move."""
+    actions, live = np.zeros(len(calls), np.int32), ~calls["ended"]
+    said = np.column_stack([calls["move"], calls["subject"], slots["stated"], slots["rival"]])
+    distinct, which = np.unique(said[live], axis=0, return_inverse=True)
+    numbers = [flat.actions.index(_as_action(*row)) for row in distinct.tolist()]
+    actions[live] = np.array(numbers)[which]
+    return actions
 
 
 def _as_action(move: int, subject: int, *stated_then_rivals: int) -> Action:

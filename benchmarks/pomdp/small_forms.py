@@ -31,7 +31,7 @@ def write_form(folder: Path, slots: Mapping[str, Sequence[str]]) -> Domain:
     lines += [f"  {name}: {{values: [{', '.join(values)}]}}" for name, values in slots.items()]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "agent.yaml").write_text("\n".join(lines))
-    (folder / "order.py").write_text(f"def order({', '.join(slots)}):\n    pass\n")
+    (folder / "order.py").write_text("def order(effect):\n    pass\n")
     return load_domain(folder)
 
 

@@ -18,7 +18,7 @@ from askback.track.records import BLANK_CALL, BLANK_SLOT, NONE, Move
 
 # A form's caller here never leaves, so "anything else?" is one more open question.
 _STANDS_FOR = {Move.MORE: Move.ASK, Move.CLOSE: Move.HANDOVER}
-_MAX_TURNS = 100
+MAX_TURNS = 60
 
 
 class FlatCalls:
@@ -38,7 +38,7 @@ class FlatCalls:
         stages = np.array([state.stage if state else Stage.TALKING for state in self.flat.states])
         heard = np.zeros((len(calls), 1), readings.dtype)
         view = View.of(Register(calls, slots, heard, [()]))
-        for turn in range(_MAX_TURNS):
+        for turn in range(MAX_TURNS):
             actions = last_actions(self.flat, calls, slots)
             self.rewards += model.discount**turn * model.rewards[actions, self.states]
             rows = actions * len(model.states)

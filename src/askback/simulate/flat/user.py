@@ -41,7 +41,7 @@ def user_output_model(
         yield from _open_answers(goal, habits["open_rate"])
     elif move <= Move.IMPLICIT:
         notices = habits["notice_rate"] if wrong else 0.0
-        for answer, chance in _direct_answers(goal, action, habits["extra_rate"]):
+        for answer, chance in _direct_answers(goal, action, habits):
             yield answer, (1.0 - notices) * chance
         if wrong:
             denials = tuple(Item(Said.DENY, s, value) for s, value in action.stated if s in wrong)
@@ -64,12 +64,25 @@ def _open_answers(goal: Goal, rate: float) -> Iterator[tuple[Utterance, float]]:
             yield _telling(goal, *told), rate**count * (1.0 - rate) ** (slots - count) / something
 
 
-def _direct_answers(goal: Goal, action: Action, rate: float) -> Iterator[tuple[Utterance, float]]:
+def _direct_answers(
+    goal: Goal, action: Action, habits: Habits
+) -> Iterator[tuple[Utterance, float]]:
     spoken = {action.subject, *dict(action.stated)}
     extras = [s for s in range(1, len(goal) + 1) if s not in spoken]
-    yield _telling(goal, action.subject), 1.0 - rate if extras else 1.0
-    for extra in extras:
+    rate = 0.0
+    if extras:
+        # They add only a value not yet given, and the greeting has drawn at least one.
+        untold = (1.0 - habits["open_rate"]) ** len(extras)
+        rate = habits["extra_rate"] * (untold if action.stated else _some_left(habits, len(extras)))
+    yield _telling(goal, action.subject), 1.0 - rate
+    for extra in extras if rate else ():
         yield _telling(goal, action.subject, extra), rate / len(extras)
+
+
+def _some_left(habits: Habits, slots: int) -> float:
+    """That an open question drew only some of these slots' values, given that it drew any."""
+    every, none = habits["open_rate"] ** slots, (1.0 - habits["open_rate"]) ** slots
+    return round(1.0 - every / (1.0 - none), 12)
 
 
 def _wrong(goal: Goal, action: Action) -> list[int]:

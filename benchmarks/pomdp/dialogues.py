@@ -1,0 +1,109 @@
+"""Young's comparison: every kind of policy on one dialogue POMDP, beside its upper bound."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from askback.agent.trained import Trained
+from askback.learn.training import train
+from askback.numerics.kernel import Doubles, Ints
+from askback.pomdp import simulate, solve
+from askback.pomdp.simulation import estimate
+from askback.simulate.episodes import Simulator
+from askback.simulate.flat import FlatDialogue, Form, flatten
+from askback.simulate.flat.driving import MAX_TURNS, FlatCalls
+from askback.simulate.snapshot import Snapshot
+from benchmarks.common import markdown, note
+from benchmarks.pomdp.small_forms import frequency_gaps, tracker_gaps, write_form
+
+FORMS = {
+    "5 values": {"topping": ["margherita", "pepperoni", "mushroom", "ham", "tuna"]},
+    "3 by 3 values": {"size": ["small", "medium", "large"], "topping": ["mushroom", "ham", "tuna"]},
+}
+NOISES = (0.0, 0.15, 0.3, 0.45)
+SECONDS = {"qmdp": 1.0, "entropy": 3.0, "grid": 3.0, "points": 6.0}
+ROWS = ("mdp", *SECONDS, "learned")
+CALLS = 10_000
+CHECKED_NOISE = 0.3
+
+
+@dataclass(frozen=True)
+class LikeliestState:
+    """The MDP's policy: it acts as if the likeliest state were certain."""
+
+    values: Doubles  # (actions, states), as QMDP finds them.
+    actions: Ints
+
+    def choose(self, beliefs: Doubles) -> Ints:
+        return self.actions[self.values.argmax(axis=0)][beliefs.argmax(axis=1)]
+
+
+def measure(data: Path) -> dict:
+    figures: dict = {"rewards": [], "tracker": [], "frequencies": []}
+    for name, slots in FORMS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            domain = write_form(Path(folder), slots)
+            trained, form = train(domain), Form.of(domain)
+            simulator = Simulator(Snapshot.of(domain, 0), domain.reward)
+        learned, rules = trained.policy("learned"), simulator.snapshot.layout.rules
+        for noise in NOISES:
+            note(f"{name} at noise {noise}")
+            flat, case = flatten(form, noise), {"form": name, "noise": noise}
+            figures["rewards"].append(case | _compare(flat, trained, rules))
+            figures["tracker"].append(case | tracker_gaps(flat, rules, learned, 2000))
+            if noise == CHECKED_NOISE:
+                gaps = frequency_gaps(flat, simulator, learned, noise, 2 * CALLS)
+                figures["frequencies"].append(case | {"moves": gaps})
+    return figures
+
+
+def _compare(flat: FlatDialogue, trained: Trained, rules: np.ndarray) -> dict:
+    model = flat.model
+    solved = {m: solve(model, m, seconds=s, precision=0.01, threads=1) for m, s in SECONDS.items()}
+    policies = {method: solution.policy for method, solution in solved.items()}
+    policies["mdp"] = LikeliestState(policies["qmdp"].vectors, policies["qmdp"].actions)
+    rewards = {m: simulate(model, each, CALLS, steps=MAX_TURNS) for m, each in policies.items()}
+    calls = FlatCalls(flat, rules, 4 * CALLS, seed=0)
+    for _ in calls.turns(trained.policy("learned")):
+        pass
+    rewards["learned"] = estimate(calls.rewards)
+    upper = min(each.upper for each in solved.values() if each.upper is not None)
+    sizes = [len(each) for each in (model.states, model.actions, model.observations)]
+    return {**rewards, "upper": upper, "sizes": sizes}
+
+
+def table(figures: dict) -> str:
+    rewards = [
+        (
+            *(row["form"], row["noise"]),
+            *("{:.2f} ± {:.2f}".format(*row[name]) for name in ROWS),
+            f"{row['upper']:.2f}",
+            f"{1 - row['learned'][0] / row['points'][0]:.1%}",
+        )
+        for row in figures["rewards"]
+    ]
+    tracker = [
+        (
+            *(row["form"], row["noise"]),
+            *(f"{row[name]:.3f}" for name in ("distance", "distance_95")),
+            f"{row['same_best']:.1%}",
+            *(f"{row[name]:.3f}" for name in ("brier", "exact_brier")),
+        )
+        for row in figures["tracker"]
+    ]
+    frequencies = [
+        (row["form"], move, f"{turns:,}", f"{gap:.3f}")
+        for row in figures["frequencies"]
+        for move, (turns, gap) in row["moves"].items()
+    ]
+    policies = ("MDP", "QMDP", "Entropy", "Grid", "Point-based", "`learned`")
+    gaps = ("Mean distance", "95th percentile", "Same best value", "Brier", "Brier, exact")
+    return "\n\n".join(
+        (
+            markdown(("Form", "Noise", *policies, "Upper bound", "`learned` is below by"), rewards),
+            markdown(("Form", "Noise", *gaps), tracker),
+            markdown(("Form", "Move", "Turns", "Distance from the simulator"), frequencies),
+        )
+    )

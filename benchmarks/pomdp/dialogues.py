@@ -1,14 +1,12 @@
 """Young's comparison: every kind of policy on one dialogue POMDP, beside its upper bound."""
 
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from askback.agent.trained import Trained
 from askback.learn.training import train
-from askback.numerics.kernel import Doubles, Ints
 from askback.pomdp import simulate, solve
 from askback.pomdp.simulation import estimate
 from askback.simulate.episodes import Simulator
@@ -27,17 +25,6 @@ SECONDS = {"qmdp": 1.0, "entropy": 3.0, "grid": 3.0, "points": 6.0}
 ROWS = ("mdp", *SECONDS, "learned")
 CALLS = 10_000
 CHECKED_NOISE = 0.3
-
-
-@dataclass(frozen=True)
-class LikeliestState:
-    """The MDP's policy: it acts as if the likeliest state were certain."""
-
-    values: Doubles  # (actions, states), as QMDP finds them.
-    actions: Ints
-
-    def choose(self, beliefs: Doubles) -> Ints:
-        return self.actions[self.values.argmax(axis=0)][beliefs.argmax(axis=1)]
 
 
 def measure(data: Path) -> dict:
@@ -63,7 +50,7 @@ def _compare(flat: FlatDialogue, trained: Trained, rules: np.ndarray) -> dict:
     model = flat.model
     solved = {m: solve(model, m, seconds=s, precision=0.01, threads=1) for m, s in SECONDS.items()}
     policies = {method: solution.policy for method, solution in solved.items()}
-    policies["mdp"] = LikeliestState(policies["qmdp"].vectors, policies["qmdp"].actions)
+    policies["mdp"] = solve(model, "qmdp", likeliest=True).policy
     rewards = {m: simulate(model, each, CALLS, steps=MAX_TURNS) for m, each in policies.items()}
     calls = FlatCalls(flat, rules, 4 * CALLS, seed=0)
     for _ in calls.turns(trained.policy("learned")):

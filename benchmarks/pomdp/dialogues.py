@@ -1,27 +1,30 @@
 """Young's comparison: every kind of policy on one dialogue POMDP, beside its upper bound."""
 
+import json
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
 from askback.agent.trained import Trained
+from askback.domain.domain import Domain
+from askback.domain.load import load_domain
 from askback.learn.training import train
 from askback.pomdp import simulate, solve
 from askback.pomdp.simulation import estimate
 from askback.simulate.episodes import Simulator
 from askback.simulate.flat import FlatDialogue, Form, flatten
+from askback.simulate.flat.checking import frequency_gaps, tracker_gaps
 from askback.simulate.flat.driving import MAX_TURNS, FlatCalls
 from askback.simulate.snapshot import Snapshot
 from benchmarks.common import markdown, note
-from benchmarks.pomdp.small_forms import frequency_gaps, tracker_gaps, write_form
 
 FORMS = {
     "5 values": {"topping": ["margherita", "pepperoni", "mushroom", "ham", "tuna"]},
     "3 by 3 values": {"size": ["small", "medium", "large"], "topping": ["mushroom", "ham", "tuna"]},
 }
 NOISES = (0.0, 0.15, 0.3, 0.45)
-SECONDS = {"qmdp": 1.0, "entropy": 3.0, "grid": 3.0, "points": 6.0}
+SECONDS = {"qmdp": 1.0, "entropy": 3.0, "grid": 2.0, "points": 5.0}
 ROWS = ("mdp", *SECONDS, "learned")
 CALLS = 10_000
 CHECKED_NOISE = 0.3
@@ -31,7 +34,7 @@ def measure(data: Path) -> dict:
     figures: dict = {"rewards": [], "tracker": [], "frequencies": []}
     for name, slots in FORMS.items():
         with tempfile.TemporaryDirectory() as folder:
-            domain = write_form(Path(folder), slots)
+            domain = _write_form(Path(folder), slots)
             trained, form = train(domain), Form.of(domain)
             simulator = Simulator(Snapshot.of(domain, 0), domain.reward)
         learned, rules = trained.policy("learned"), simulator.snapshot.layout.rules
@@ -46,9 +49,17 @@ def measure(data: Path) -> dict:
     return figures
 
 
+def _write_form(folder: Path, values: dict[str, list[str]]) -> Domain:
+    tasks = {"order": {"function": "order.py:order", "ask": list(values)}}
+    slots = {name: {"values": each} for name, each in values.items()}
+    (folder / "agent.yaml").write_text(json.dumps({"tasks": tasks, "slots": slots}))
+    (folder / "order.py").write_text("def order(effect): ...")
+    return load_domain(folder)
+
+
 def _compare(flat: FlatDialogue, trained: Trained, rules: np.ndarray) -> dict:
     model = flat.model
-    solved = {m: solve(model, m, seconds=s, precision=0.01, threads=1) for m, s in SECONDS.items()}
+    solved = {m: solve(model, m, seconds=s, precision=0.05, threads=1) for m, s in SECONDS.items()}
     policies = {method: solution.policy for method, solution in solved.items()}
     policies["mdp"] = solve(model, "qmdp", likeliest=True).policy
     rewards = {m: simulate(model, each, CALLS, steps=MAX_TURNS) for m, each in policies.items()}

@@ -36,8 +36,8 @@ class PomdpPolicy:
         return choices
 
     def _choose(self, slots: Records, masks: Ints) -> Ints:
-        allowed = (masks[:, :, None] >> np.arange(MOVES) & 1).astype(bool)
-        in_play, every = allowed[:, :-1].any(axis=2), np.arange(len(masks))
+        allowed = np.asarray(masks[:, :, None] >> np.arange(MOVES) & 1, bool)
+        in_play, every = masks[:, :-1] > 0, np.arange(len(masks))
         beliefs = np.where(in_play[:, :, None], _summarise(slots, allowed[:, :-1]), _SURE)
         pair = np.argsort(beliefs[:, :, 0], axis=1, kind="stable")[:, :2].T
         goals = beliefs[every, pair[0], :, None] * beliefs[every, pair[1], None, :]

@@ -1,5 +1,6 @@
 """Solve the summary POMDP that the policy `pomdp` follows."""
 
+import math
 from itertools import product
 from typing import Any
 
@@ -22,7 +23,7 @@ from askback.simulate.flat.user import User
 from askback.track.records import NONE, Move
 
 NOISE = 0.25  # About the middle of the lines that the other policies are trained on.
-PRECISION = 0.05  # As a share of the reward for success.
+PRECISION = 0.05  # As a share of the reward for success. A finer one chooses no better.
 # The chances of a slot's likeliest value and its runner-up, at which moves are valued.
 _POINTS = (
     *((first, (1 - first) / 2) for first in (0.05, 1 / 3, 0.5, 0.65, 0.8, 0.9, 1.0)),
@@ -45,9 +46,12 @@ def learn_pomdp(domain: Domain) -> dict[str, NDArray[Any]]:
 
 
 def solve_summary(reward: Reward) -> Floats:
-    """The search stops at a precision, not at a time, so every machine gets the same policy."""
     flat = flatten(Form.plain(SUMMARY, reward), NOISE)
-    solution = solve_points(flat.model, seconds=600, precision=PRECISION * reward.success, threads=1)
+    precision = max(PRECISION * abs(reward.success), abs(reward.turn))
+    # Stopping at a precision, not at a time, gives every run the same policy.
+    solution = solve_points(flat.model, seconds=math.inf, precision=precision, threads=1)
+    if solution.stopped == "interrupted":
+        raise KeyboardInterrupt  # Half a policy must not be stored as the whole.
     return _value_moves(flat, solution.policy.arrays()["vectors"])
 
 
@@ -61,7 +65,9 @@ def _value_moves(flat: FlatDialogue, vectors: Doubles) -> Floats:
         belief[talking] = np.outer(one, other).ravel()
         _, ahead = successors(flat.model, belief)
         followers = (ahead[actions] @ vectors.T).argmax(axis=2)
-        made.append([_earlier(flat.model, a, vectors[f]) for a, f in zip(actions, followers, strict=True)])
+        made.append(
+            [_earlier(flat.model, a, vectors[f]) for a, f in zip(actions, followers, strict=True)]
+        )
     by_move = np.array(made, np.float32).swapaxes(0, 1)[:, :, talking]
     # A commit is allowed only with consent, and then pays if the likeliest values are right.
     by_move[VALUED.index((2, Move.COMMIT)), :, 0] = flat.form.reward.success

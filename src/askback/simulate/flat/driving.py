@@ -27,7 +27,9 @@ class FlatCalls:
         self.flat, self._rules, self._random = flat, rules, np.random.default_rng(seed)
         self.calls = copies(BLANK_CALL, count)
         self.slots = copies(BLANK_SLOT, count, len(flat.form.slots))
-        self.states = self._random.choice(len(flat.states), count, p=flat.model.start)
+        self.states: Ints = self._random.choice(len(flat.states), count, p=flat.model.start).astype(
+            np.int32
+        )
         self.rewards = np.zeros(count)  # Discounted.
 
     def turns(self, policy: Policy) -> Iterator[tuple[Ints, Ints]]:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from askback.decide.allowed import CLEAR_YES
-from askback.numerics.kernel import Ints, Records, copies
+from askback.numerics.kernel import Records, copies
 from askback.simulate.channel import MAX_NOISE, open_lines, transmit
 from askback.simulate.conditions import Reference
 from askback.simulate.flat.form import Form, Item, Utterance
@@ -67,12 +68,14 @@ def count_utterances(readings: Records) -> Counter[Utterance]:
     return counted
 
 
-def _keys(readings: Records) -> Ints:
+def _keys(readings: Records) -> NDArray[np.int64]:
     """A number for each distinct reading: an item is a digit of 12 bits."""
     keys = np.zeros(len(readings), np.int64)
     for i in range(readings["count"].max()):
         kind, slot, value = (readings[name][:, i].astype(int) for name in ("kind", "slot", "value"))
-        keys |= np.where(i < readings["count"], (kind + 1) << 8 | slot << 6 | value & 63, 0) << 12 * i
+        keys |= (
+            np.where(i < readings["count"], (kind + 1) << 8 | slot << 6 | value & 63, 0) << 12 * i
+        )
     return keys
 
 

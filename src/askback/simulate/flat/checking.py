@@ -1,14 +1,10 @@
-"""Small forms as agents, and how true their flat models are to the simulator and the tracker."""
+"""How true a flat model is to the simulator, and the tracker to the model's exact update."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
 from askback.decide.policy import Policy
-from askback.domain.domain import Domain
-from askback.domain.load import load_domain
 from askback.numerics.kernel import Records
 from askback.pomdp.backup import update
 from askback.simulate.conditions import Reference
@@ -23,16 +19,6 @@ from askback.simulate.flat.user import User
 from askback.track.records import Move
 
 Kind = tuple[int, tuple[tuple[int, bool], ...]]
-
-
-def write_form(folder: Path, slots: Mapping[str, Sequence[str]]) -> Domain:
-    lines = ["format: 1", "name: Small form", "language: en", "tasks:", "  order:"]
-    lines += ["    function: order.py:order", f"    ask: [{', '.join(slots)}]", "slots:"]
-    lines += [f"  {name}: {{values: [{', '.join(values)}]}}" for name, values in slots.items()]
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "agent.yaml").write_text("\n".join(lines))
-    (folder / "order.py").write_text("def order(effect):\n    pass\n")
-    return load_domain(folder)
 
 
 def frequency_gaps(
@@ -82,7 +68,9 @@ def _predicted(flat: FlatDialogue, action: int, goal: Goal) -> list[tuple[Kind, 
     ]
 
 
-def tracker_gaps(flat: FlatDialogue, rules: Records, policy: Policy, calls: int) -> dict[str, float]:
+def tracker_gaps(
+    flat: FlatDialogue, rules: Records, policy: Policy, calls: int
+) -> dict[str, float]:
     """The policy's tracker against the exact update, over each slot in each of the same turns."""
     played = FlatCalls(flat, rules, calls, seed=1)
     beliefs, parts = np.tile(flat.model.start, (calls, 1)), []

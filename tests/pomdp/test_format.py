@@ -82,7 +82,7 @@ def test_errors_name_the_line(text, message):
     "text",
     [
         "states: 99999999999",
-        f"states: {'9' * 5000}",
+        "observations: 500001",
         "actions: 5000 states: 400000",
         "states: 4000 actions: 2 observations: 2 T: * uniform",
         "states: 4000 actions: 2 observations: 2 T: * : * : * 0.1",

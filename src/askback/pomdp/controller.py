@@ -28,7 +28,7 @@ class Controller:
 
     @property
     def action(self) -> str:
-        return self.model.actions[self.policy.choose(self.belief[None])[0]]
+        return self.model.actions[int(self.policy.choose(self.belief[None])[0])]
 
     @property
     def value(self) -> float:

@@ -61,7 +61,7 @@ def _draw_bounds(axes: "Axes", solution: Solution) -> None:
         axes.xaxis.set_major_formatter("{x:g}")
         axes.xaxis.set_minor_formatter("")
     if axes.lines:
-        axes.legend()
+        axes.legend(loc="upper right")
     else:
         axes.text(0.5, 0.5, "This method proves no bounds", ha="center", transform=axes.transAxes)
 

@@ -92,7 +92,7 @@ class Entries:
     def _patterns(self) -> list[tuple[list[int], Indices, Indices]]:
         """For each choice of axes without a wildcard: sorted keys, and the last entry of each."""
         kinds = np.packbits(self._table != ANY, axis=1)[:, 0]
-        patterns = []
+        patterns: list[tuple[list[int], Indices, Indices]] = []
         for kind in np.unique(kinds):
             entries = np.flatnonzero(kinds == kind)[::-1]
             axes = np.flatnonzero(self._table[entries[0]] != ANY).tolist()

@@ -33,7 +33,7 @@ def read_pomdp(path: str | PathLike[str]) -> Pomdp:
     try:
         size = Path(path).stat().st_size  # A pipe's is 0.
         with Path(path).open("rb") as file:
-            data = b"" if size > MOST_BYTES else file.read(MOST_BYTES + 1)
+            data = b"" if size > MOST_BYTES else file.read(size or MOST_BYTES + 1)
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror}") from None
     if max(size, len(data)) > MOST_BYTES:

@@ -20,6 +20,7 @@ _SIMULATION_SECONDS = 2.0
 _STOPPED = {
     "converged": "converged",
     "time": "ran out of time",
+    "trials": "ran its trials",
     "memory": "reached its limit of size",
     "interrupted": "was interrupted",
 }

@@ -16,6 +16,7 @@ from askback.pomdp.solution import Policy
 
 MOST_STEPS = 20_000
 _NEGLIGIBLE = 1e-5  # A run ends once the discount has fallen this far.
+_DIGITS = 14  # Beliefs that agree this far differ only by rounding.
 _FIRST_BATCH = 100
 _MOST_BATCH = 4_000
 _MOST_CELLS = 2**22  # In a batch's beliefs.
@@ -92,6 +93,7 @@ class _World:
     def __init__(self, model: Pomdp) -> None:
         self._model = model
         self._moves, self._sights = _Sampler(model.transitions), _Sampler(model.emissions)
+        self._mixer = np.random.default_rng(0).random(len(model.states))  # Hashes a belief.
 
     def run(self, policy: Policy, size: int, steps: int, rng: np.random.Generator) -> Doubles:
         model, n_states, n_seen = (
@@ -100,7 +102,7 @@ class _World:
             len(self._model.observations),
         )
         states = rng.choice(n_states, size, p=model.start).astype(np.int32)
-        # Runs with the same history share one belief.
+        # Runs that reach the same belief share it, so the policy is asked once.
         beliefs, held = model.start[None].copy(), np.zeros(size, np.intp)
         totals = np.zeros(size)
         for step in range(steps):
@@ -114,4 +116,7 @@ class _World:
             branches, held = np.unique(held * n_seen + seen, return_inverse=True)
             parents, seen = branches // n_seen, (branches % n_seen).astype(np.int32)
             beliefs = update(model, beliefs[parents], actions[parents], seen)
+            keys = (beliefs @ self._mixer).round(_DIGITS)
+            _, kept, merged = np.unique(keys, return_index=True, return_inverse=True)
+            beliefs, held = beliefs[kept], merged[held]
         return totals

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from askback.numerics.kernel import Doubles, Ints
 
-STOPS = ("converged", "time", "memory", "interrupted")
+STOPS = ("converged", "time", "trials", "memory", "interrupted")
 
 
 class Policy(Protocol):

@@ -1,7 +1,9 @@
 """Saving, running, simulating and drawing policies, and `askback solve`."""
 
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -110,6 +112,8 @@ def test_simulation_meets_known_values(qmdp):
     listen = VectorPolicy(np.zeros((1, 2)), np.zeros(1, np.int32))
     assert simulate(tiger, listen) == pytest.approx((-4, 0), abs=1e-4)
     assert simulate(tiger, listen, steps=2) == pytest.approx((-1.75, 0))
+    with pytest.raises(InputError, match="from 0 to 2"):
+        simulate(tiger, replace(listen, actions=np.array([-1])))
 
 
 def test_the_command_solves_saves_and_draws(run, tmp_path):
@@ -151,3 +155,15 @@ def test_ctrl_c_keeps_a_policy_with_true_bounds(method):
 def test_bad_options(run, options, message):
     with pytest.raises((InputError, ModelError), match=message):
         run(options)
+
+
+def test_the_manual_runs(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "pomdp.md").read_text()
+    monkeypatch.chdir(tmp_path)
+    Path("tiger.pomdp").write_text(re.search(r"```text\n(.*?)```", manual, re.S)[1])
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", manual, re.S)[:3]:
+        exec(block, names)
+    assert names["solution"].lower == pytest.approx(19.371, abs=2e-3)
+    written, read = (names["read_pomdp"](name) for name in ("copy.pomdp", "tiger.pomdp"))
+    assert all(map(np.array_equal, written.dynamics, read.dynamics))

@@ -61,7 +61,7 @@ def _draw_bounds(axes: "Axes", solution: Solution) -> None:
         axes.xaxis.set_major_formatter("{x:g}")
         axes.xaxis.set_minor_formatter("")
     if axes.lines:
-        axes.legend(loc="upper right")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=2)
     else:
         axes.text(0.5, 0.5, "This method proves no bounds", ha="center", transform=axes.transAxes)
 

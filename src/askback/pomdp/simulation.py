@@ -106,7 +106,7 @@ class _World:
         beliefs, held = model.start[None].copy(), np.zeros(size, np.intp)
         totals = np.zeros(size)
         for step in range(steps):
-            actions = np.asarray(policy.choose(beliefs), np.int32)
+            actions = self._choose(policy, beliefs)
             # The belief's reward has the same mean as the true state's, and varies less.
             rewards = np.einsum("bs,bs->b", beliefs, model.rewards[actions])
             totals += model.discount**step * rewards[held]
@@ -120,3 +120,10 @@ class _World:
             _, kept, merged = np.unique(keys, return_index=True, return_inverse=True)
             beliefs, held = beliefs[kept], merged[held]
         return totals
+
+    def _choose(self, policy: Policy, beliefs: Doubles) -> Ints:
+        actions, size = np.asarray(policy.choose(beliefs)), len(self._model.actions)
+        are_numbers = actions.shape == (len(beliefs),) and actions.dtype.kind in "iu"
+        if not (are_numbers and 0 <= actions.min() <= actions.max() < size):
+            raise InputError(f"a policy must choose a number from 0 to {size - 1} for each belief")
+        return actions.astype(np.int32)

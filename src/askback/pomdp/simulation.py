@@ -17,7 +17,7 @@ from askback.pomdp.solution import Policy
 MOST_STEPS = 20_000
 _NEGLIGIBLE = 1e-5  # A run ends once the discount has fallen this far.
 _DIGITS = 14  # Beliefs that agree this far differ only by rounding.
-_FIRST_BATCH = 100
+_FIRST_BATCH = 10
 _MOST_BATCH = 4_000
 _MOST_CELLS = 2**22  # In a batch's beliefs.
 

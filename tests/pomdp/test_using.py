@@ -127,17 +127,6 @@ def test_the_command_solves_saves_and_draws(run, tmp_path):
         assert label in (tmp_path / "plot.svg").read_text()
 
 
-@pytest.mark.parametrize("method", ["points", "exact"])
-def test_ctrl_c_keeps_a_policy_with_true_bounds(method):
-    def interrupt(bounds):
-        if bounds.upper - bounds.lower < 1:
-            raise KeyboardInterrupt
-
-    solution = solve(tiger, method, precision=1e-9, threads=1, watch=interrupt)
-    assert solution.stopped == "interrupted"
-    assert solution.lower - 1e-4 <= BEST <= solution.upper + 1e-4
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -167,3 +156,13 @@ def test_the_manual_runs(tmp_path, monkeypatch):
     assert names["solution"].lower == pytest.approx(19.371, abs=2e-3)
     written, read = (names["read_pomdp"](name) for name in ("copy.pomdp", "tiger.pomdp"))
     assert all(map(np.array_equal, written.dynamics, read.dynamics))
+
+
+def test_ctrl_c_in_the_simulation_keeps_the_result(run, tmp_path, monkeypatch):
+    def interrupt(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("askback.cli.solving.returns", interrupt)
+    report = json.loads(run("--method qmdp --json --save policy").stdout.splitlines()[-1])
+    assert (report["lower"], report["simulated"], report["runs"]) == (None, None, 0)
+    assert load_solution(tiger, tmp_path / "policy").upper == report["upper"] > BEST

@@ -34,10 +34,10 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
 
 
 @contextmanager
-def stopwatch(doing: str, seconds: float = math.inf) -> Iterator[Callable[[str], None]]:
-    """In a terminal only: the time spent, beside a text that the work may change."""
+def stopwatch(doing: str, seconds: float = math.inf) -> Iterator[None]:
+    """In a terminal only: the time spent so far."""
     if not sys.stderr.isatty():
-        yield lambda text: None
+        yield
         return
 
     from rich.console import Console
@@ -46,5 +46,5 @@ def stopwatch(doing: str, seconds: float = math.inf) -> Iterator[Callable[[str],
     limit = f" of {seconds:g}" if math.isfinite(seconds) else ""
     text = TextColumn(f"{{task.elapsed:.0f}}{limit} s  {{task.description}}", markup=False)
     with Progress(SpinnerColumn(), text, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(doing, total=None)
-        yield lambda text: bar.update(task, description=text)
+        bar.add_task(doing, total=None)
+        yield

@@ -8,7 +8,7 @@ import pytest
 from askback.errors import ModelError
 from askback.pomdp import Pomdp, simulate, solve
 from askback.pomdp.exact import pruning
-from askback.pomdp.grid.twins import first_twins
+from askback.pomdp.grid.twins import Twins
 from askback.pomdp.progress import Progress
 
 TIGER_VALUE = 19.37137
@@ -109,7 +109,7 @@ def test_the_grid_counts_twin_states_as_one():
     moves[:, 3], rewards[:, 3] = moves[:, 1], rewards[:, 1]
     model, beliefs = Pomdp.of(moves, sights, rewards, 0.6), beliefs_of(4)
     exact, grid = solve(model, "exact"), solve(model, "grid")
-    assert first_twins(model).tolist() == [0, 1, 2, 1]
+    assert Twins.of(model).kinds.tolist() == [0, 1, 2, 1]
     assert (grid.policy.values(beliefs) >= exact.policy.values(beliefs) - 1e-9).all()
     assert grid.upper <= exact.upper + 0.01
 

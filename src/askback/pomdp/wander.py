@@ -65,8 +65,10 @@ def _ends(model: Pomdp) -> Flags:
 
 
 @kernel
-def split(dynamics: Dynamics, belief: Doubles, action: int, joint: Doubles, seen: Doubles) -> None:
-    """After one action: the chance of each observation and state, and of each observation."""
+def split(
+    dynamics: Dynamics, belief: Doubles, action: int, columns: Ints, joint: Doubles, seen: Doubles
+) -> None:
+    """After one action: the chance of each observation, and of it with each state's column."""
     reached = np.zeros(len(belief))
     for state in range(len(belief)):
         if belief[state] > 0:
@@ -78,8 +80,17 @@ def split(dynamics: Dynamics, belief: Doubles, action: int, joint: Doubles, seen
             row = action * len(belief) + state
             for entry in range(dynamics.seen_starts[row], dynamics.seen_starts[row + 1]):
                 chance = reached[state] * dynamics.seen_chances[entry]
-                joint[dynamics.seen[entry], state] += chance
+                joint[dynamics.seen[entry], columns[state]] += chance
                 seen[dynamics.seen[entry]] += chance
+
+
+@kernel
+def each_state(n_states: int) -> Ints:
+    """The columns with which `split` keeps all states apart."""
+    states = np.empty(n_states, np.int32)
+    for state in range(n_states):
+        states[state] = state
+    return states
 
 
 @kernel
@@ -87,9 +98,9 @@ def _advance(
     dynamics: Dynamics, beliefs: Doubles, actions: NDArray[np.intp], draws: Doubles
 ) -> None:
     joint = np.empty((dynamics.n_observations, beliefs.shape[1]))
-    seen = np.empty(dynamics.n_observations)
+    seen, states = np.empty(dynamics.n_observations), each_state(beliefs.shape[1])
     for run in range(len(beliefs)):
-        split(dynamics, beliefs[run], actions[run], joint, seen)
+        split(dynamics, beliefs[run], actions[run], states, joint, seen)
         left, drawn = draws[run], 0
         for observation in range(len(seen)):
             if seen[observation] > 0 and left >= 0:

@@ -9,7 +9,7 @@ from askback.numerics.kernel import Doubles, Ints, kernel
 from askback.pomdp.entropy.policy import UNMET, EntropyPolicy, summaries, summarise
 from askback.pomdp.model import Dynamics, Pomdp
 from askback.pomdp.progress import Progress
-from askback.pomdp.wander import split
+from askback.pomdp.wander import each_state, split
 
 _MAX_SWEEPS = 1_000
 
@@ -94,8 +94,9 @@ def _follow(
     dynamics: Dynamics, beliefs: Doubles, chances: Doubles, states: Ints, entropies: Doubles
 ) -> None:
     joint = np.empty((dynamics.n_observations, beliefs.shape[1]))
+    columns = each_state(beliefs.shape[1])
     for index in range(len(beliefs)):
         for action in range(chances.shape[1]):
             seen = chances[index, action]
-            split(dynamics, beliefs[index], action, joint, seen)
+            split(dynamics, beliefs[index], action, columns, joint, seen)
             summarise(joint, seen, states[index, action], entropies[index, action])

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from askback.errors import ModelError
 from askback.numerics.kernel import Doubles, Ints
 from askback.pomdp.grid.policy import GridPolicy
-from askback.pomdp.grid.twins import first_twins, fold
+from askback.pomdp.grid.twins import Twins
 from askback.pomdp.model import Pomdp
 from askback.pomdp.progress import LimitReached, Progress
 from askback.pomdp.qmdp import rounding, seen_worth
@@ -40,15 +40,16 @@ def solve_grid(
     if max_points < 0:
         raise ModelError(f"max_points must not be negative, but is {max_points}")
     compile_wander(model)
-    no_points = np.empty((0, len(model.states)))
-    policy = GridPolicy(model, first_twins(model), no_points, model.rewards.T.copy())
+    twins = Twins.of(model)
+    no_points = np.empty((0, len(twins.firsts)))
+    policy = GridPolicy(model, twins, no_points, model.rewards.T[twins.firsts].copy())
     policy.values(model.start[None])
     progress, rng = Progress(seconds), np.random.default_rng(seed)
     precision = max(precision, rounding(model))
     negligible = precision * (1 - model.discount)
-    corners = seen_worth(model, precision, progress).T.copy()
-    policy = replace(policy, worth=corners)
-    upper = float((model.start @ corners).max())
+    seen = seen_worth(model, precision, progress)
+    policy = replace(policy, worth=seen.T[twins.firsts].copy())
+    upper = float((seen @ model.start).max())
     progress.record(None, upper)
     moves: Moves = {}
     quiet = 0
@@ -90,9 +91,8 @@ def _worst_met(
         return np.array([worth.argmax() for worth, _ in looks], np.int32)
 
     known = set(fingerprints(policy.points))
-    for beliefs, _, shares in wander(model, choose, runs, rng):
-        for belief in beliefs:
-            fold(policy.twins, belief)
+    for met, _, shares in wander(model, choose, runs, rng):
+        beliefs = policy.twins.fold(met)
         beliefs[beliefs < _SMALLEST_CHANCE] = 0.0
         for belief, key, share, look in zip(
             beliefs, fingerprints(beliefs), shares, looks, strict=True
@@ -111,20 +111,20 @@ def _worst_met(
         face /= face.sum()
         if face.max() < 1 and (key := fingerprints(face[None])[0]) not in known:
             known.add(key)
-            worth, _, here = policy.look_ahead(face)
+            worth, _, here = policy.look_ahead(policy.twins.unfold(face))
             if here - worth.max() > negligible:
                 added.append((face, worth))
-    points = np.array([belief for belief, _ in added]).reshape(-1, len(model.states))
+    points = np.array([belief for belief, _ in added]).reshape(-1, policy.points.shape[1])
     return points, np.array([worth for _, worth in added]).reshape(-1, len(model.actions))
 
 
 def _relinked(policy: GridPolicy, moves: Moves, progress: Progress) -> GridPolicy:
     """Interpolates anew what follows each node's promising actions. Older moves stay true."""
-    n_states, worth = policy.points.shape[1], policy.worth.copy()
-    for node in [*np.unique(policy.twins).tolist(), *range(n_states, len(worth))]:
+    n_kinds, worth = policy.points.shape[1], policy.worth.copy()
+    for node in range(len(worth)):
         progress.check()
-        belief = np.eye(1, n_states, node)[0] if node < n_states else policy.points[node - n_states]
-        looked, reached, _ = policy.look_ahead(belief)
+        point = np.eye(1, n_kinds, node)[0] if node < n_kinds else policy.points[node - n_kinds]
+        looked, reached, _ = policy.look_ahead(policy.twins.unfold(point))
         worth[node] = np.minimum(worth[node], looked)
         for action in np.flatnonzero(reached.any(axis=1)):
             (nodes,) = reached[action].nonzero()
@@ -142,7 +142,8 @@ def _iterated(
     starts = np.cumsum([0, *map(len, targets)])
     table = (np.concatenate(weights), np.concatenate(targets), starts)
     chances = csr_array(table, shape=(len(moves), len(worth)))
-    rewards = np.concatenate([model.rewards.T, policy.points @ model.rewards.T])[nodes, actions]
+    corners = model.rewards.T[policy.twins.firsts]
+    rewards = np.concatenate([corners, policy.points @ corners])[nodes, actions]
     for _ in range(_MAX_SWEEPS):
         old = worth[nodes, actions]
         new = np.minimum(old, rewards + model.discount * (chances @ worth.max(axis=1)))

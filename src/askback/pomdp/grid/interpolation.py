@@ -1,7 +1,7 @@
 """Upper bounds between the points of a grid.
 
 The value function is convex, so a belief that is a mix of nodes is worth at most the same mix of
-their values. The nodes are the corners of the simplex, one for each state, and then the points.
+their values. The nodes are the simplex's corners, one for each kind of state, then the points.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from askback.numerics.kernel import Doubles, Ints, kernel
-from askback.pomdp.grid.twins import fold
 from askback.pomdp.model import Dynamics
 from askback.pomdp.simplex import pack
 from askback.pomdp.wander import split
@@ -19,8 +18,8 @@ _MAX_PIVOTS = 24
 
 
 class Grid(NamedTuple):
-    twins: Ints
-    points: Doubles  # (n_points, n_states), folded.
+    kinds: Ints  # Of each of the model's states. Below, a state is a kind.
+    points: Doubles  # (n_points, n_states)
     starts: Ints  # Each point's slice of the next two.
     states: Ints  # The likeliest first: they soonest show that a point is of little use.
     inverses: Doubles  # One over the point's chance of that state.
@@ -31,8 +30,7 @@ class Grid(NamedTuple):
 
 @kernel
 def interpolate(grid: Grid, belief: Doubles, weights: Doubles) -> None:
-    """Adds to each node's weight its share in a cheap mix. Folds the belief, of any total."""
-    fold(grid.twins, belief)
+    """Adds to each node's weight its share in a cheap mix. The belief need not sum to one."""
     n_states = len(belief)
     support, size = np.empty(n_states, np.int32), 0
     for state in range(n_states):
@@ -93,14 +91,17 @@ def look_ahead(
     """
     n_nodes, n_actions = grid.worth.shape
     weights, here = np.zeros(n_nodes), 0.0
-    interpolate(grid, belief.copy(), weights)
+    folded = np.zeros(grid.points.shape[1])
+    for state in range(len(belief)):
+        folded[grid.kinds[state]] += belief[state]
+    interpolate(grid, folded, weights)
     worth.fill(0.0)
     for node in range(n_nodes):
         if weights[node] > 0:
             here += weights[node] * grid.values[node]
             for action in range(n_actions):
                 worth[action] += weights[node] * grid.worth[node, action]
-    joint = np.empty((dynamics.n_observations, len(belief)))
+    joint = np.empty((dynamics.n_observations, len(folded)))
     seen, followed = np.empty(dynamics.n_observations), np.zeros(n_actions)
     while True:
         best = 0
@@ -111,7 +112,7 @@ def look_ahead(
             return here
         followed[best] = 1.0
         reached[best].fill(0.0)
-        split(dynamics, belief, best, joint, seen)
+        split(dynamics, belief, best, grid.kinds, joint, seen)
         for observation in range(len(seen)):
             if seen[observation] > 0:
                 interpolate(grid, joint[observation], reached[best])

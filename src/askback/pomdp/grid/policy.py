@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from askback.errors import ModelError
 from askback.numerics.kernel import Doubles, Ints
 from askback.pomdp.grid.interpolation import Grid, look_ahead
-from askback.pomdp.grid.twins import first_twins
+from askback.pomdp.grid.twins import Twins
 from askback.pomdp.model import Pomdp
 from askback.pomdp.wander import distinct
 
@@ -20,11 +20,9 @@ from askback.pomdp.wander import distinct
 @dataclass(frozen=True, eq=False)
 class GridPolicy:
     model: Pomdp
-    twins: Ints
-    points: Doubles  # (n_points, n_states)
-    worth: (
-        Doubles  # (n_states + n_points, n_actions): upper bounds at the corners, then the points.
-    )
+    twins: Twins
+    points: Doubles  # (n_points, n_kinds)
+    worth: Doubles  # (n_kinds + n_points, n_actions): upper bounds at the corners, then the points.
 
     def values(self, beliefs: Doubles) -> Doubles:
         """Upper bounds on the best value, which this policy may fall short of."""
@@ -39,10 +37,11 @@ class GridPolicy:
     @classmethod
     def load(cls, model: Pomdp, arrays: Mapping[str, NDArray[Any]]) -> Self:
         points, worth = (np.array(arrays[name], float, order="C") for name in ("points", "worth"))
-        n_actions, n_states = model.rewards.shape
-        if points.shape[1:] != (n_states,) or worth.shape != (n_states + len(points), n_actions):
+        twins = Twins.of(model)
+        n_actions, n_kinds = len(model.actions), len(twins.firsts)
+        if points.shape[1:] != (n_kinds,) or worth.shape != (n_kinds + len(points), n_actions):
             raise ModelError("the grid policy does not fit this model")
-        return cls(model, first_twins(model), points, worth)
+        return cls(model, twins, points, worth)
 
     def look_ahead(self, belief: Doubles) -> tuple[Doubles, Doubles, float]:
         """Each action's worth, where those that were followed lead, and the interpolated value."""
@@ -50,7 +49,7 @@ class GridPolicy:
         return worth, reached, look_ahead(self.model.dynamics, self._grid, belief, worth, reached)
 
     def _worth_at(self, beliefs: Doubles) -> Doubles:
-        rows, n_states = np.require(beliefs, float, ["C", "W"]), self.points.shape[1]
+        rows, n_states = np.require(beliefs, float, ["C", "W"]), len(self.model.states)
         if rows.shape[1:] != (n_states,):
             raise ModelError(f"expected rows of {n_states} states, not the shape {rows.shape}")
         firsts, copies = distinct(rows)
@@ -67,7 +66,7 @@ class GridPolicy:
         starts, states = sparse.indptr.astype(np.int32), sparse.indices[order].astype(np.int32)
         gains = sparse @ corners - inside
         return Grid(
-            self.twins,
+            self.twins.kinds,
             self.points,
             starts,
             states,

@@ -51,7 +51,8 @@ class Entries:
     def last_line_of(self, action: int, state: int) -> int:
         """0 if no entry touches the row."""
         pairs = self._table[:, :2]
-        return self._lines[np.flatnonzero(((pairs == ANY) | (pairs == (action, state))).all(1))[-1]]
+        touching = ((pairs == ANY) | (pairs == (action, state))).all(axis=1)
+        return self._lines[int(np.flatnonzero(touching)[-1])]
 
     def at(self, *cells: Indices) -> Doubles:
         """The value of each cell, given an index array for each axis that any entry uses."""

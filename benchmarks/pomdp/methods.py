@@ -17,7 +17,7 @@ METHODS = {
 }
 SECONDS = 3.0
 RUNS = 2000
-SIMULATING_SECONDS = 3.0  # A slow policy gets fewer runs, and a wider interval.
+SIMULATING_SECONDS = 15.0  # A slow policy gets fewer runs, and a wider interval.
 
 
 def measure(data: Path) -> dict:

@@ -5,6 +5,7 @@ whose values are upper bounds. Points are added where the policy goes and interp
 """
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,6 +22,7 @@ from askback.pomdp.wander import compile_wander, fingerprints, wander
 
 MAX_POINTS = 1_000
 _RUNS = 8  # Doubled after each round that finds nothing to refine.
+_DEEPENING = 4  # Steps a round: a coarse grid has errors enough near the start.
 _QUIET_ROUNDS = 5
 _MAX_SWEEPS = 200
 _SMALLEST_CHANCE = 1e-12
@@ -52,11 +54,13 @@ def solve_grid(
     upper = float((seen @ model.start).max())
     progress.record(None, upper)
     moves: Moves = {}
-    quiet = 0
+    quiet, depth = 0, 0
     with progress.until_stopped():
         while progress.running and quiet < _QUIET_ROUNDS:
             before = policy
-            points, worth = _worst_met(policy, _RUNS << quiet, negligible, rng, progress)
+            depth += _DEEPENING
+            runs, steps = _RUNS << quiet, None if quiet else depth
+            points, worth = _worst_met(policy, runs, steps, negligible, rng, progress)
             room = max_points - len(policy.points)
             policy = replace(
                 policy,
@@ -75,7 +79,12 @@ def solve_grid(
 
 
 def _worst_met(
-    policy: GridPolicy, runs: int, negligible: float, rng: np.random.Generator, progress: Progress
+    policy: GridPolicy,
+    runs: int,
+    steps: int | None,
+    negligible: float,
+    rng: np.random.Generator,
+    progress: Progress,
 ) -> tuple[Doubles, Doubles]:
     """The beliefs whose interpolation adds most to the start's bound, and their actions' worth."""
     model, wanted = policy.model, max(16, len(policy.points) // 3)
@@ -91,7 +100,7 @@ def _worst_met(
         return np.array([worth.argmax() for worth, _ in looks], np.int32)
 
     known = set(fingerprints(policy.points))
-    for met, _, shares in wander(model, choose, runs, rng):
+    for met, _, shares in islice(wander(model, choose, runs, rng), steps):
         beliefs = policy.twins.fold(met)
         beliefs[beliefs < _SMALLEST_CHANCE] = 0.0
         for belief, key, share, look in zip(

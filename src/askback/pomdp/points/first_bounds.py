@@ -9,7 +9,7 @@ from askback.numerics.kernel import Doubles, kernel
 from askback.pomdp.model import Dynamics, Pomdp
 
 _SWEEPS = 5000
-_PLAIN_WORK, _INFORMED_WORK = 3e8, 2e9  # Products; each is about half a second.
+_PLAIN_WORK, _INFORMED_WORK = 1e8, 3e8  # Products; each is a few tenths of a second.
 
 
 def blind_vectors(model: Pomdp, slack: float, halted: Callable[[], bool]) -> Doubles:

@@ -53,10 +53,25 @@ def expand(dynamics: Dynamics, graph: Graph, node: Record, action: int, own: Scr
 
 
 @subkernel
+def informed_bound(informed: Doubles, belief: Record, own: Scratch) -> float:
+    """The fast informed bound of a belief in `own`. Each action's is left in `own.hopes`."""
+    hopes, best = own.hopes, -np.inf
+    for action in range(len(hopes)):
+        hopes[action] = 0.0
+    for entry in range(belief.start, belief.start + belief.size):
+        chance, row = own.chances[np.uint64(entry)], informed[np.uint32(own.states[entry])]
+        for action in range(len(hopes)):
+            hopes[action] += chance * row[action]
+    for action in range(len(hopes)):
+        best = max(best, hopes[action])
+    return best
+
+
+@subkernel
 def _place(graph: Graph, key: np.uint64) -> int:
-    mask = len(graph.index) - 1
+    mask = len(graph.slots) - 1
     place = int(np.int64(key >> np.uint64(24))) & mask
-    while graph.index[place] >= 0 and graph.nodes[graph.index[place]].key != key:
+    while graph.slots[place] >= 0 and graph.nodes[graph.slots[place]].key != key:
         place = (place + 1) & mask
     return place
 
@@ -74,26 +89,26 @@ def find(graph: Graph, informed: Doubles, belief: Record, own: Scratch) -> int:
         key = (key ^ (key >> np.uint64(29)) ^ np.uint64(own.states[entry])) * _ODD
     lock(graph.locks, ADDING)
     place = _place(graph, key)
-    if graph.index[place] < 0:
+    if graph.slots[place] < 0:
         number = graph.used[NODES]
         node, choices = graph.nodes[number], graph.choices[number]
         node.start, node.size, node.key, node.point = graph.used[ENTRIES], belief.size, key, -1
-        node.lower, node.upper = belief.lower, belief.upper
-        node.vector, node.stamp = belief.vector, belief.stamp
+        node.lower, node.vector, node.stamp = belief.lower, belief.vector, belief.stamp
         for offset in range(belief.size):
             state, chance = own.states[belief.start + offset], own.chances[belief.start + offset]
             graph.states[node.start + offset], graph.chances[node.start + offset] = state, chance
-            for action in range(len(choices)):
-                choices[action].upper += chance * informed[state, action]
-        graph.index[place] = number
+        node.upper = min(belief.upper, informed_bound(informed, belief, own))
+        for action in range(len(choices)):
+            choices[action].upper = own.hopes[action]
+        graph.slots[place] = number
         graph.used[NODES] += 1
         graph.used[ENTRIES] += belief.size
-    found = int(graph.index[place])
+    found = int(graph.slots[place])
     unlock(graph.locks, ADDING)
     return found
 
 
 @kernel
-def fill_index(graph: Graph) -> None:
+def fill_slots(graph: Graph) -> None:
     for number in range(graph.used[NODES]):
-        graph.index[_place(graph, graph.nodes[number].key)] = number
+        graph.slots[_place(graph, graph.nodes[number].key)] = number

@@ -9,7 +9,7 @@ from askback.numerics.kernel import Doubles
 from askback.numerics.lanes import LANES
 from askback.pomdp.model import Pomdp
 from askback.pomdp.points import store
-from askback.pomdp.points.graph import fill_index
+from askback.pomdp.points.graph import fill_slots
 from askback.pomdp.points.store import Graph, Lower, Upper
 
 _GROWTH = 1.5
@@ -33,7 +33,7 @@ class Pools:
             edges=np.zeros(0, store.EDGE),
             states=np.zeros(0, np.int32),
             chances=np.zeros(0),
-            index=np.zeros(0, np.int32),
+            slots=np.zeros(0, np.int32),
         )
         self.lower = Lower(
             vectors=np.zeros((0, n_states)),
@@ -71,7 +71,7 @@ class Pools:
             **dict.fromkeys(["states", "chances"], entries),
             **dict.fromkeys(["vectors", "plans", "followers", "free"], vectors),
             **dict.fromkeys(["blocks", "members", "drops"], blocks),
-            "index": 2 << nodes.bit_length(),
+            "slots": 2 << nodes.bit_length(),
             "edges": edges,
             "listed": listed,
             "tiles": listed // LANES + 1,
@@ -86,7 +86,7 @@ class Pools:
         )
 
     def _resize(self, sizes: NDArray[np.int64]) -> None:
-        had_vectors, had_index = len(self.lower.free), len(self.graph.index)
+        had_vectors, had_slots = len(self.lower.free), len(self.graph.slots)
         for name, length in self._lengths(sizes).items():  # One at a time, to keep the peak low.
             for part in ("graph", "lower", "upper"):
                 arrays = getattr(self, part)
@@ -94,9 +94,9 @@ class Pools:
                     longer = _lengthened(getattr(arrays, name), length)
                     setattr(self, part, arrays._replace(**{name: longer}))
         self.lower.free[had_vectors:] = np.arange(had_vectors, len(self.lower.free))
-        if len(self.graph.index) > had_index:
-            self.graph.index.fill(-1)
-            fill_index(self.graph)
+        if len(self.graph.slots) > had_slots:
+            self.graph.slots.fill(-1)
+            fill_slots(self.graph)
         self._sizes, self.graph.room[:] = sizes, sizes - self._margin
 
 

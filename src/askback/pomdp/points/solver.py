@@ -10,7 +10,7 @@ import numpy as np
 from joblib import cpu_count
 from scipy.sparse import csr_array
 
-from askback.errors import ModelError
+from askback.errors import InputError, ModelError
 from askback.pomdp.model import Pomdp
 from askback.pomdp.points.search import Search
 from askback.pomdp.solution import Bounds, Solution
@@ -43,9 +43,9 @@ def solve_points(
     limits = {"seconds": seconds, "precision": precision, "trials": trials or 0, "seed": seed}
     for name, value in (limits | {"megabytes": megabytes}).items():
         if not value >= 0:
-            raise ModelError(f"{name} must be 0 or more, not {value}")
+            raise InputError(f"{name} must be 0 or more, not {value}")
     if threads < 1:
-        raise ModelError(f"threads must be 1 or more, not {threads}")
+        raise InputError(f"threads must be 1 or more, not {threads}")
     _compile()
     run = _Run(clock, seconds)
     # Ctrl-C reaches only this thread, which just waits, so it never tears the search's tables.

@@ -46,7 +46,7 @@ class Graph(NamedTuple):
     edges: Records
     states: Ints
     chances: Doubles
-    index: Ints  # A hash table of nodes; -1 is empty.
+    slots: Ints  # A hash table of nodes; -1 is empty.
 
 
 class Lower(NamedTuple):
@@ -83,8 +83,8 @@ class Scratch(NamedTuple):
     dense: Doubles  # Zero between uses.
     inverses: Floats  # ABSENT between uses.
     lanes: Floats
-    followers: Ints
     pending: Doubles
+    hopes: Doubles
     path: Ints
 
 
@@ -112,7 +112,7 @@ def new_scratch(model: Pomdp, stream: np.uint64) -> Scratch:
         dense=np.zeros(n_states),
         inverses=np.full(n_states, ABSENT, np.float32),
         lanes=np.zeros(LANES, np.float32),
-        followers=np.zeros(n_seen, np.int32),
+        hopes=np.zeros(n_actions),
         pending=np.zeros(n_actions),
         path=np.zeros(_DEEPEST, np.int32),
     )

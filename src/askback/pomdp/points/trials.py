@@ -17,9 +17,10 @@ class Mix(NamedTuple):
 
     following: float = 0.4  # The share that take the policy's action instead,
     straying: float = 0.1  # except at this share of steps.
-    cornered: float = 0.2  # The share that start from a known state.
-    stop: float = 0.5  # A trial turns back where the discounted gap is this share of the start's.
-    following_stop: float = 0.1
+    cornered: float = 0.15  # The share that start from a known state.
+    # A trial turns back where the discounted gap is a share of the start's, drawn from a range.
+    stops: tuple[float, float] = (0.95, 0.5)
+    following_stops: tuple[float, float] = (0.2, 0.01)
     neglected: float = 0.003  # Gains that sum to less than this share of the gap are not kept.
 
 
@@ -85,13 +86,15 @@ def run_trials(
             return trial
         number, kind = 0, uniform(walker)
         following = kind < mix.following
-        enough = gap * (mix.following_stop if following else mix.stop)
+        widest, narrowest = mix.following_stops if following else mix.stops
+        stop = widest * (narrowest / widest) ** uniform(walker)
+        enough = stop * gap
         tolerance = gap * (1 - dynamics.discount) * mix.neglected
         if kind > 1 - mix.cornered:
             own.beliefs[0].start, own.beliefs[0].size = 0, 1
             own.states[0], own.chances[0] = walker.corner, 1.0
             number = plant(graph, lower, upper, own)
-            enough = mix.stop * max(gap, graph.nodes[number].upper - graph.nodes[number].lower)
+            enough = stop * max(gap, graph.nodes[number].upper - graph.nodes[number].lower)
         depth, descending, weight, weights = 0, True, 1.0, 0.0
         while depth >= 0 and _may_go_on(graph):
             if descending:
@@ -101,8 +104,9 @@ def run_trials(
             lock(graph.locks, held)
             if descending and following and uniform(walker) > mix.straying:
                 only = lower.plans[node.vector].action
+            capping = descending or not following
             action = visit(
-                dynamics, graph, lower, upper, own, number, only, not descending, tolerance
+                dynamics, graph, lower, upper, own, number, only, not descending, capping, tolerance
             )
             if descending:
                 # The next trial from a corner takes a state that this one is likely to meet.

@@ -91,18 +91,6 @@ def lower_edge(
 
 
 @subkernel
-def informed_bound(upper: Upper, belief: Record, own: Scratch) -> float:
-    best = -np.inf
-    for action in range(upper.informed.shape[1]):
-        total = 0.0
-        for entry in range(belief.start, belief.start + belief.size):
-            at = np.uint64(entry)
-            total += own.chances[at] * upper.informed[np.uint32(own.states[at]), action]
-        best = max(best, total)
-    return best
-
-
-@subkernel
 def _fits(graph: Graph, node: Record, shape: Record) -> bool:
     matched = 0
     if node.size <= shape.size <= 2 * node.size:

@@ -5,7 +5,7 @@ import numpy as np
 from askback.numerics.kernel import subkernel
 from askback.pomdp.backup import compose
 from askback.pomdp.model import Dynamics
-from askback.pomdp.points.graph import expand, mean
+from askback.pomdp.points.graph import expand, informed_bound, mean
 from askback.pomdp.points.lower import enlist, raise_beliefs
 from askback.pomdp.points.machine import fence, lock, unlock
 from askback.pomdp.points.store import (
@@ -19,7 +19,7 @@ from askback.pomdp.points.store import (
     Scratch,
     Upper,
 )
-from askback.pomdp.points.upper import informed_bound, lower_edge, publish, tighten_choice
+from askback.pomdp.points.upper import lower_edge, publish, tighten_choice
 
 
 @subkernel
@@ -44,7 +44,7 @@ def _look_ahead(
         for branch in range(count):
             edge = graph.edges[choice.first + branch]
             edge.chance, edge.observation = own.odds[branch], own.observations[branch]
-            edge.rest = informed_bound(upper, own.beliefs[branch], own)
+            edge.rest = informed_bound(upper.informed, own.beliefs[branch], own)
             edge.child, edge.vector = -1, node.vector
     for branch in range(count):
         edge, belief = graph.edges[choice.first + branch], own.beliefs[branch]
@@ -107,12 +107,14 @@ def visit(
     number: int,
     only: int,
     thorough: bool,
+    capping: bool,
     tolerance: float,
 ) -> int:
     """Looks at actions, the most hopeful first, and returns the one with the best upper bound.
 
     It stops once that one is known; if `thorough`, once no other can raise the lower bound by
     `tolerance`, and then adds a vector. If `only` is an action, it looks at no other.
+    Unless `capping`, it spends no time on the upper bound.
     """
     node, choices = graph.nodes[number], graph.choices[number]
     for action in range(len(choices)):
@@ -127,7 +129,7 @@ def visit(
         for other in range(len(choices)):
             if own.pending[other] > own.pending[action]:
                 action = other
-        both = own.pending[action] > hope
+        both = capping and own.pending[action] > hope
         if not both and not (thorough and own.pending[action] > floor):
             break
         own.pending[action] = -np.inf
@@ -138,7 +140,7 @@ def visit(
             hope, hopeful = choices[action].upper, action
     if thorough and surest >= 0:
         _add_vector(dynamics, graph, lower, own, number, surest)
-    if only < 0 and hope < node.upper:
+    if capping and only < 0 and hope < node.upper:
         worthwhile = node.point >= 0 or hope < node.upper - tolerance
         node.upper = hope
         if worthwhile:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from askback.agent.trained import Trained
+from askback.decide.allowed import MAX_IDENTICAL, MAX_STALLED
 from askback.domain.domain import Domain
 from askback.domain.load import load_domain
 from askback.learn.training import train
@@ -63,10 +64,13 @@ def _compare(flat: FlatDialogue, trained: Trained, rules: np.ndarray) -> dict:
     policies = {method: solution.policy for method, solution in solved.items()}
     policies["mdp"] = solve(model, "qmdp", likeliest=True).policy
     rewards = {m: simulate(model, each, CALLS, steps=MAX_TURNS) for m, each in policies.items()}
-    calls = FlatCalls(flat, rules, 4 * CALLS, seed=0)
-    for _ in calls.turns(trained.policy("learned")):
-        pass
-    rewards["learned"] = estimate(calls.rewards)
+    for name in ("learned", "tireless"):
+        played = FlatCalls(flat, rules, 2 * CALLS, seed=0)
+        for _ in played.turns(trained.policy("learned")):
+            if name == "tireless":  # The limits on repeating and on stalling are never reached.
+                for counter, limit in (("repeats", MAX_IDENTICAL), ("stalled", MAX_STALLED)):
+                    played.calls[counter] = played.calls[counter].clip(max=limit - 2)
+        rewards[name] = estimate(played.rewards)
     upper = min(each.upper for each in solved.values() if each.upper is not None)
     sizes = [len(each) for each in (model.states, model.actions, model.observations)]
     return {**rewards, "upper": upper, "sizes": sizes}
@@ -78,7 +82,7 @@ def table(figures: dict) -> str:
             *(row["form"], row["noise"]),
             *("{:.2f} ± {:.2f}".format(*row[name]) for name in ROWS),
             f"{row['upper']:.2f}",
-            f"{1 - row['learned'][0] / row['points'][0]:.1%}",
+            *(f"{1 - row[name][0] / row['points'][0]:.1%}" for name in ("learned", "tireless")),
         )
         for row in figures["rewards"]
     ]
@@ -97,10 +101,11 @@ def table(figures: dict) -> str:
         for move, (turns, gap) in row["moves"].items()
     ]
     policies = ("MDP", "QMDP", "Entropy", "Grid", "Point-based", "`learned`")
+    shortfalls = ("`learned` falls short by", "if it never tires")
     gaps = ("Mean distance", "95th percentile", "Same best value", "Brier", "Brier, exact")
     return "\n\n".join(
         (
-            markdown(("Form", "Noise", *policies, "Upper bound", "`learned` is below by"), rewards),
+            markdown(("Form", "Noise", *policies, "Upper bound", *shortfalls), rewards),
             markdown(("Form", "Noise", *gaps), tracker),
             markdown(("Form", "Move", "Turns", "Distance from the simulator"), frequencies),
         )

@@ -6,7 +6,7 @@ about the whole call.
 
 from askback.numerics.kernel import Ints, Record, Records, subkernel
 from askback.track.layout import NARROWING, OPTIONAL, REQUIRED, UNUSED
-from askback.track.records import ANY, NONE, TASK_SLOT, Grounding, Move, Voiced
+from askback.track.records import ANY, NONE, TASK_SLOT, Grounding, Line, Move, Voiced
 
 SURE = 0.97  # No policy may question a value above this.
 PLAUSIBLE = 0.12  # Nor offer one below this for a yes or no.
@@ -18,6 +18,8 @@ CLEAR_YES = 0.6
 PROVEN = 0.8  # A lookup spends one of its attempts only on values above this.
 MAX_SILENCES = 3
 MAX_STALLED = 5
+MAX_STALLED_WHEN_FULL = 8  # On a bad line, for a form that lacks only its yes.
+BAD_LINE = 0.25  # The share of turns misheard.
 MAX_QUESTIONS = 8  # About one slot, between answers.
 MAX_IDENTICAL = 3
 
@@ -34,7 +36,7 @@ def allow(call: Record, slots: Records, rule: Record, allowed: Ints) -> None:
     if call.silences >= MAX_SILENCES or (not consents and (call.bye > 0.8 or call.byes > 1)):
         allowed[whole] = bit(Move.CLOSE)
         return
-    if not consents and _stuck(call, slots):
+    if not consents and _stuck(call, slots, rule):
         allowed[whole] = bit(Move.HANDOVER)
         return
     for s in range(whole):
@@ -121,11 +123,14 @@ def _consents(call: Record, slots: Records, rule: Record) -> bool:
 
 
 @subkernel
-def _stuck(call: Record, slots: Records) -> bool:
+def _stuck(call: Record, slots: Records, rule: Record) -> bool:
+    # On a bad line, a recap that seems to get no yes has often had one.
+    full = rule.is_form and call.line == Line.SCORED and call.noise > BAD_LINE
     for s in range(len(slots)):
+        full &= not is_missing(slots[s], need_of(rule, slots, s))
         if slots[s].requests + slots[s].checks >= MAX_QUESTIONS and slots[s].prob[0] < 0.8:
             return True
-    return bool(call.stalled >= MAX_STALLED)
+    return bool(call.stalled >= (MAX_STALLED_WHEN_FULL if full else MAX_STALLED))
 
 
 @subkernel

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from askback.agent.trained import Trained
-from askback.decide.allowed import MAX_IDENTICAL, MAX_STALLED
+from askback.decide.allowed import MAX_IDENTICAL, MAX_QUESTIONS, MAX_STALLED
 from askback.domain.domain import Domain
 from askback.domain.load import load_domain
 from askback.learn.training import train
@@ -29,6 +29,7 @@ SECONDS = {"qmdp": 1.0, "entropy": 3.0, "grid": 2.0, "points": 5.0}
 ROWS = ("mdp", *SECONDS, "learned")
 CALLS = 10_000
 CHECKED_NOISE = 0.3
+LEAST_TURNS = 500  # With fewer, a distance is mostly chance.
 
 
 def measure(data: Path) -> dict:
@@ -67,13 +68,23 @@ def _compare(flat: FlatDialogue, trained: Trained, rules: np.ndarray) -> dict:
     for name in ("learned", "tireless"):
         played = FlatCalls(flat, rules, 2 * CALLS, seed=0)
         for _ in played.turns(trained.policy("learned")):
-            if name == "tireless":  # The limits on repeating and on stalling are never reached.
-                for counter, limit in (("repeats", MAX_IDENTICAL), ("stalled", MAX_STALLED)):
-                    played.calls[counter] = played.calls[counter].clip(max=limit - 2)
+            if name == "tireless":
+                _hold_counters(played)
         rewards[name] = estimate(played.rewards)
     upper = min(each.upper for each in solved.values() if each.upper is not None)
     sizes = [len(each) for each in (model.states, model.actions, model.observations)]
     return {**rewards, "upper": upper, "sizes": sizes}
+
+
+def _hold_counters(played: FlatCalls) -> None:
+    """Keep calls short of the limits on repeating a question and of those that hand over."""
+    for records, counter, most in (
+        (played.calls, "repeats", MAX_IDENTICAL - 2),
+        (played.calls, "stalled", MAX_STALLED - 2),
+        (played.slots, "requests", MAX_QUESTIONS // 2 - 1),
+        (played.slots, "checks", MAX_QUESTIONS // 2 - 1),
+    ):
+        records[counter] = records[counter].clip(max=most)
 
 
 def table(figures: dict) -> str:
@@ -99,6 +110,7 @@ def table(figures: dict) -> str:
         (row["form"], move, f"{turns:,}", f"{gap:.3f}")
         for row in figures["frequencies"]
         for move, (turns, gap) in row["moves"].items()
+        if turns >= LEAST_TURNS
     ]
     policies = ("MDP", "QMDP", "Entropy", "Grid", "Point-based", "`learned`")
     shortfalls = ("`learned` falls short by", "if it never tires")

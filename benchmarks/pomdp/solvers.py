@@ -18,9 +18,10 @@ from unittest import mock
 from askback.pomdp import read_pomdp, simulate
 from askback.pomdp.points import solve_points
 from benchmarks.common import markdown, note, peak_megabytes
-from benchmarks.pomdp.toolkit import solve_toolkit
+from benchmarks.pomdp.toolkit import METHODS, solve_toolkit
 
 SECONDS, EARLY, PRECISION = 10.0, 5.0, 1e-3
+SHORT = 1.0  # The toolkit's seconds on the problems that SARSOP solves at once.
 RUNS = 1000
 # SARSOP's lower bound, upper bound and seconds with these settings, on another machine.
 RECORDED = {
@@ -44,10 +45,12 @@ def measure(data: Path) -> dict:
     for name, recorded in RECORDED.items():
         path = data / "pomdp" / f"{name}.pomdp"
         sarsop = _sarsop(binary, path) if binary else recorded
+        allowed = SECONDS if recorded[2] >= SECONDS else SHORT
+        tries = [_apart(_toolkit, path, method, allowed) for method in METHODS]
         problems[name] = {
             "askback": _apart(_ours, path),
             "sarsop": dict(zip(("lower", "upper", "seconds"), sarsop, strict=True)),
-            "toolkit": _apart(_toolkit, path),
+            "toolkit": max(tries, key=lambda found: found["lower"]),
         }
         note(f"{name}: done")
     return {"sarsop_ran": bool(binary), "problems": problems}
@@ -70,7 +73,7 @@ def table(figures: dict) -> str:
             [
                 *(name, _pair(sarsop["lower"], sarsop["upper"]), f"{sarsop['seconds']:g}"),
                 *(matched if gap > 2 * PRECISION else ("", "")),
-                *(f"{toolkit['lower']:.4f}", f"{toolkit['seconds']:.1f}"),
+                *(f"{toolkit['lower']:.4f} ({toolkit['method']})", f"{toolkit['seconds']:.1f}"),
                 f"{toolkit['megabytes']:.0f}",
             ]
         )
@@ -89,11 +92,11 @@ def _first(times) -> str:
     return next((f"{at:.2f}" for at in times), "never")
 
 
-def _apart(function, path: Path) -> dict:
+def _apart(function, *arguments) -> dict:
     one_thread = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1")
     spawn = get_context("spawn")
     with mock.patch.dict(os.environ, one_thread), ProcessPoolExecutor(1, spawn) as process:
-        return process.submit(function, path).result()
+        return process.submit(function, *arguments).result()
 
 
 def _ours(path: Path) -> dict:
@@ -111,12 +114,13 @@ def _ours(path: Path) -> dict:
     }
 
 
-def _toolkit(path: Path) -> dict:
+def _toolkit(path: Path, method: str, allowed: float) -> dict:
     model = read_pomdp(path)
     with contextlib.redirect_stdout(io.StringIO()):
-        policy, seconds = solve_toolkit(model, SECONDS)
+        policy, seconds = solve_toolkit(model, method, allowed)
     lower = float(policy.values(model.start[None])[0])
-    return {"lower": lower, "seconds": seconds, "megabytes": peak_megabytes(os.getpid())}
+    megabytes = peak_megabytes(os.getpid())
+    return {"method": method, "lower": lower, "seconds": seconds, "megabytes": megabytes}
 
 
 def _sarsop(binary: str, path: Path) -> tuple[float, float, float]:

@@ -1,5 +1,7 @@
 """The store's arrays, which grow between rounds, up to a limit."""
 
+import math
+import mmap
 from typing import Any
 
 import numpy as np
@@ -81,7 +83,7 @@ class Pools:
     def _bytes(self, sizes: NDArray[np.int64]) -> int:
         arrays = self.graph._asdict() | self.lower._asdict() | self.upper._asdict()
         return sum(
-            length * arrays[name].itemsize * int(np.prod(arrays[name].shape[1:]))
+            length * arrays[name].itemsize * math.prod(arrays[name].shape[1:])
             for name, length in self._lengths(sizes).items()
         )
 
@@ -101,6 +103,9 @@ class Pools:
 
 
 def _lengthened(array: NDArray[Any], length: int) -> NDArray[Any]:
-    longer = np.zeros((length, *array.shape[1:]), array.dtype)
+    """In pages of its own: unused ones cost nothing, and outgrown ones go back to the system."""
+    shape = (length, *array.shape[1:])
+    pages = mmap.mmap(-1, math.prod(shape) * array.itemsize, access=mmap.ACCESS_COPY)
+    longer: NDArray[Any] = np.ndarray(shape, array.dtype, pages)
     longer[: len(array)].view(np.uint8)[:] = array.view(np.uint8)  # Records copy slowly.
     return longer

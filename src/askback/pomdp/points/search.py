@@ -38,6 +38,7 @@ class Search:
         blind = blind_vectors(model, self._precision / 100, halted)
         informed = informed_values(model, self._precision / 100, halted)
         self._pools = Pools(model, informed, threads, megabytes)
+        self._used = self._pools.graph.used
         streams = np.random.SeedSequence(seed).generate_state(threads, np.uint64)
         self._scratches = [new_scratch(model, stream) for stream in streams]
         self._pruned = len(blind)
@@ -67,7 +68,7 @@ class Search:
 
     def halt(self) -> None:
         """Ends the round that is running. Any thread may call it."""
-        self._pools.graph.used[HALT] = 1
+        self._used[HALT] = 1
 
     def compile(self) -> None:
         """Runs the kernels that setting up did not."""
@@ -94,11 +95,13 @@ class Search:
             self._prune(workers)
         return done
 
-    def policy(self) -> VectorPolicy:
-        """The vectors that are best somewhere, and all that their plans need."""
+    def finish(self) -> VectorPolicy:
+        """The vectors that are best somewhere, and all that their plans need. Ends the search."""
         graph, lower = self._pools.graph, self._pools.lower
         kept = needed(graph, lower, lower.listed[: graph.used[LISTED]])
-        return VectorPolicy(lower.vectors[kept], lower.plans["action"][kept])
+        vectors, actions = lower.vectors, lower.plans["action"][kept]
+        del graph, lower, self._pools  # Their memory is free before the copy takes more.
+        return VectorPolicy(vectors[kept], actions)
 
     def _prune(self, workers: Executor) -> None:
         graph, lower = self._pools.graph, self._pools.lower

@@ -95,7 +95,7 @@ class _Run:
                     break
                 done += search.run_round(int(min(done // _ROUND + threads, most - done)), workers)
         stopped = "converged" if search.converged else self.stopped
-        return Solution("points", search.policy(), tuple(history), stopped)
+        return Solution("points", search.finish(), tuple(history), stopped)
 
 
 @cache

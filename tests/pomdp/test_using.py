@@ -166,3 +166,10 @@ def test_ctrl_c_in_the_simulation_keeps_the_result(run, tmp_path, monkeypatch):
     report = json.loads(run("--method qmdp --json --save policy").stdout.splitlines()[-1])
     assert (report["lower"], report["simulated"], report["runs"]) == (None, None, 0)
     assert load_solution(tiger, tmp_path / "policy").upper == report["upper"] > BEST
+
+
+@pytest.mark.parametrize("method", ["points", "exact"])
+def test_bounds_can_be_watched(method):
+    seen = []
+    history = solve(tiger, method, threads=1, watch=seen.append).history
+    assert len(seen) > 1 and tuple(seen) == history[: len(seen)]

@@ -34,10 +34,10 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
 
 
 @contextmanager
-def stopwatch(doing: str, seconds: float = math.inf) -> Iterator[None]:
-    """In a terminal only: the time spent so far."""
+def stopwatch(doing: str, seconds: float = math.inf) -> Iterator[Callable[[str], None]]:
+    """In a terminal only: the time spent, beside a text that the work may change."""
     if not sys.stderr.isatty():
-        yield
+        yield lambda text: None
         return
 
     from rich.console import Console
@@ -46,5 +46,5 @@ def stopwatch(doing: str, seconds: float = math.inf) -> Iterator[None]:
     limit = f" of {seconds:g}" if math.isfinite(seconds) else ""
     text = TextColumn(f"{{task.elapsed:.0f}}{limit} s  {{task.description}}", markup=False)
     with Progress(SpinnerColumn(), text, console=Console(stderr=True), transient=True) as bar:
-        bar.add_task(doing, total=None)
-        yield
+        task = bar.add_task(doing, total=None)
+        yield lambda text: bar.update(task, description=text)

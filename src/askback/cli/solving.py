@@ -9,7 +9,7 @@ from typing import Any
 from askback.cli.output import check_writable
 from askback.cli.progress import note, stopwatch
 from askback.errors import InputError
-from askback.pomdp import Pomdp, Solution, load_solution, read_pomdp, save_solution, solve
+from askback.pomdp import Bounds, Pomdp, Solution, load_solution, read_pomdp, save_solution, solve
 from askback.pomdp.plots import check_plot, plot
 from askback.pomdp.simulation import estimate, returns
 from askback.pomdp.solving import check_request, compile_solver
@@ -81,13 +81,18 @@ def _solve(model: Pomdp, request: Request) -> Solution:
     method = request.method or "points"
     with stopwatch("Compiling"):
         compile_solver(method)
-    with stopwatch("Solving; Ctrl-C keeps the best policy", request.seconds):
+    with stopwatch("Solving; Ctrl-C keeps the best policy", request.seconds) as show:
+
+        def watch(bounds: Bounds) -> None:
+            show(f"Solving: {_span(bounds.lower, bounds.upper)}; Ctrl-C keeps the best policy")
+
         return solve(
             model,
             method,
             seconds=request.seconds,
             precision=request.precision,
             threads=request.threads,
+            watch=watch,
         )
 
 

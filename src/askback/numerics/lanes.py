@@ -85,6 +85,17 @@ def where_positive(builder: Any, gate: Any, lanes: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", gate, _VECTOR(None)), lanes, _VECTOR(None))
 
 
+@_operation(_LANES(_LANES, _LANES))
+def larger(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+
+
+@_operation(types.boolean(_LANES, _LANES))
+def any_above(builder: Any, left: Any, right: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered(">", left, right), ir.IntType(LANES))
+    return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+
 @_operation(types.float32(_LANES))
 def total(builder: Any, lanes: Any) -> Any:
     kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _VECTOR])

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from askback.pomdp.solution import Bounds, Policy, Solution
+from askback.pomdp.solution import Bounds, Policy, Solution, announce
 
 
 class LimitReached(Exception):
@@ -35,7 +35,7 @@ class Progress:
             raise LimitReached("time")
 
     def record(self, lower: float | None, upper: float | None) -> None:
-        self._history.append(Bounds(self.elapsed, lower, upper))
+        self._history.append(announce(Bounds(self.elapsed, lower, upper)))
 
     @contextmanager
     def until_stopped(self) -> Iterator[None]:

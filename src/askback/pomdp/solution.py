@@ -1,5 +1,7 @@
 """What every solver returns."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -27,6 +29,16 @@ class Bounds(NamedTuple):
     seconds: float
     lower: float | None
     upper: float | None
+
+
+WATCHER: ContextVar[Callable[[Bounds], None] | None] = ContextVar("watcher", default=None)
+
+
+def announce(bounds: Bounds) -> Bounds:
+    """Solvers pass new bounds through this, for whoever gave `solve` a `watch`."""
+    if watch := WATCHER.get():
+        watch(bounds)
+    return bounds
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 
 from askback.errors import InputError
 from askback.pomdp.model import Pomdp
-from askback.pomdp.solution import Solution
+from askback.pomdp.solution import WATCHER, Bounds, Solution
 
 METHODS = ("points", "exact", "grid", "entropy", "qmdp")
 MOST_THREADS = 256
@@ -24,11 +24,13 @@ def solve(
     seconds: float = 10.0,
     precision: float = 1e-3,
     threads: int | None = None,
+    watch: Callable[[Bounds], None] | None = None,
     **options: Any,
 ) -> Solution:
     """Stops after `seconds`, within `precision` of the best value, or on Ctrl-C.
 
-    Compiling does not count as time. `options` go to the method.
+    Compiling does not count as time. `watch` is called with each new pair of bounds, and
+    `options` go to the method.
     """
     check_request(method, seconds, precision, threads)
     if not isinstance(model, Pomdp):
@@ -41,7 +43,11 @@ def solve(
     if threads is not None and "threads" in known:
         options["threads"] = threads
     compile_solver(method)
-    return solver(model, seconds=seconds, precision=precision, **options)
+    token = WATCHER.set(watch)
+    try:
+        return solver(model, seconds=seconds, precision=precision, **options)
+    finally:
+        WATCHER.reset(token)
 
 
 def check_request(method: str, seconds: float, precision: float, threads: int | None) -> None:

@@ -6,9 +6,9 @@ Single precision only picks a vector; its value is then taken in double precisio
 import numpy as np
 
 from askback.numerics.kernel import Doubles, Flags, Ints, Records, kernel, subkernel
-from askback.numerics.lanes import LANES, add, load, multiply, spread, store
+from askback.numerics.lanes import LANES, add, any_above, load, multiply, spread, store
 from askback.pomdp.points.graph import mean
-from askback.pomdp.points.machine import any_above, fence
+from askback.pomdp.points.machine import fence
 from askback.pomdp.points.store import BIRTHS, LISTED, NEVER, NODES, VECTORS, Graph, Lower, Scratch
 
 _BATCH = 32  # Beliefs that meet a tile while it is in the fastest cache.

@@ -1,24 +1,11 @@
-"""Processor instructions that Numba does not offer: locks, and comparing lanes."""
+"""Locks between threads, from processor instructions that Numba does not offer."""
 
 from typing import Any
 
-from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
 from askback.numerics.kernel import Ints, subkernel
-from askback.numerics.lanes import _LANES, LANES, _operation
-
-
-@_operation(_LANES(_LANES, _LANES))
-def larger(builder: Any, left: Any, right: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
-
-
-@_operation(types.boolean(_LANES, _LANES))
-def any_above(builder: Any, left: Any, right: Any) -> Any:
-    bits = builder.bitcast(builder.fcmp_ordered(">", left, right), ir.IntType(LANES))
-    return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
 def _type_swap(_: Any, cells: Any, index: Any, value: Any) -> Any:

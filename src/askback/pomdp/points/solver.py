@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
 from functools import cache
 
 import numpy as np
@@ -13,7 +14,7 @@ from scipy.sparse import csr_array
 from askback.errors import InputError, ModelError
 from askback.pomdp.model import Pomdp
 from askback.pomdp.points.search import Search
-from askback.pomdp.solution import Bounds, Solution
+from askback.pomdp.solution import Bounds, Solution, announce
 
 MEGABYTES = 2000.0
 _ROUND = 16  # A round adds this fraction of the trials so far, so upkeep stays a fixed share.
@@ -50,7 +51,9 @@ def solve_points(
     run = _Run(clock, seconds)
     # Ctrl-C reaches only this thread, which just waits, so it never tears the search's tables.
     with ThreadPoolExecutor(1) as driver:
-        future = driver.submit(run.solve, model, precision, threads, trials, megabytes, seed)
+        future = driver.submit(
+            copy_context().run, run.solve, model, precision, threads, trials, megabytes, seed
+        )
         while not future.done():
             try:
                 wait([future], _POLL)
@@ -87,7 +90,7 @@ class _Run:
         history, done, most = [], 0, math.inf if trials is None else trials
         with ThreadPoolExecutor(threads) as workers:
             while True:
-                history.append(Bounds(self._clock() - self._began, *search.bounds))
+                history.append(announce(Bounds(self._clock() - self._began, *search.bounds)))
                 if search.converged or self.halted():
                     break
                 if done >= most or not search.make_room():

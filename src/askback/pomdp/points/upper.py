@@ -7,11 +7,11 @@ the fast informed bound (the sawtooth). Single precision only picks the point.
 import numpy as np
 
 from askback.numerics.kernel import Record, kernel, subkernel
-from askback.numerics.lanes import LANES, load, multiply, spread, store
+from askback.numerics.lanes import LANES, any_above, larger, load, multiply, spread, store
 from askback.pomdp.model import Dynamics
 from askback.pomdp.points import store as pools
 from askback.pomdp.points.graph import mean
-from askback.pomdp.points.machine import any_above, fence, larger, lock, unlock
+from askback.pomdp.points.machine import fence, lock, unlock
 from askback.pomdp.points.store import ABSENT, ADDING, CHANGES, Graph, Scratch, Upper
 
 _FAINT = 1e-18  # Chances are raised to this in single precision, so that products stay in range.

@@ -27,7 +27,7 @@ Folder = Annotated[
 Language = Annotated[str | None, typer.Option(metavar="CODE", help="The language to speak.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, for programs.")]
-_POLICIES = "learned, rules, form, sarsa, q-lambda, dp, explore, corpus or module:Class."
+_POLICIES = "learned, rules, form, sarsa, q-lambda, dp, explore, corpus, pomdp or module:Class."
 Policy = Annotated[str | None, typer.Option(metavar="NAME", help=_POLICIES)]
 Now = Annotated[
     str | None, typer.Option(metavar="2027-03-10T09:00", help="Local time where the data is.")

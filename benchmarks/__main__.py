@@ -19,6 +19,7 @@ NAMES = (
     "serving",
     "transactions",
     "pomdp",
+    "generation",
 )
 
 

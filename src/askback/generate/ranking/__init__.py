@@ -1,0 +1,23 @@
+"""A boosted ranker of wordings, learned from ratings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from numpy.typing import NDArray
+
+from askback.domain.domain import Domain
+from askback.generate.ranking.features import tokenise
+from askback.generate.ranking.ranker import Ranker
+
+__all__ = ["Ranker", "load", "tokenise", "train"]
+
+
+def train(domain: Domain, language: str, seed: int) -> dict[str, NDArray[Any]]:
+    """The names of the arrays all start with `ranker_`."""
+    from askback.generate.ranking.boosting import fit  # Only training needs SciPy.
+
+    return fit().arrays()
+
+
+def load(domain: Domain, language: str, arrays: Mapping[str, NDArray[Any]]) -> Ranker:
+    return Ranker.load(arrays)

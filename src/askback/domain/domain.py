@@ -27,6 +27,7 @@ from askback.domain.model import (
 )
 from askback.domain.shape import MAX_NAME, MAX_TEXT, pattern_for, symbols_of
 from askback.domain.source import Source
+from askback.domain.wording import Generation
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _NUMBER = re.compile(r"(-?\d{1,15})(?:\.0+)?", re.ASCII)
@@ -43,6 +44,7 @@ class Domain:
     listed: Mapping[str, Catalog] = field(default_factory=dict)  # From the domain file, by name.
     examples: tuple[Example, ...] = ()
     understanding: Understanding = field(default_factory=Understanding)
+    generation: Generation = field(default_factory=Generation)
     prompts: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # By language, then key.
     answers: Mapping[str, Approved] = field(default_factory=dict)
     urgent: Mapping[str, Approved] = field(default_factory=dict)

@@ -12,6 +12,7 @@ from askback.domain.catalog import ANY_LANGUAGE
 from askback.domain.domain import Domain
 from askback.domain.examples import build_examples
 from askback.domain.function import Runner, import_function
+from askback.domain.generation import build_generation, generation_digest
 from askback.domain.model import POLICIES, RECOGNISERS, Reward, Speech
 from askback.domain.plugins import is_reference
 from askback.domain.schema import FILE_NAME, FORMAT, AgentSpec
@@ -66,7 +67,9 @@ def load_domain(folder: Path | None, progress: Callable[[str], None] | None = No
     examples = tuple(build_examples(document, spec.examples, domain))
     domain = replace(domain, slots=slots, examples=examples, warnings=warnings)
     domain = replace(
-        domain, understanding=build_understanding(document, spec.understanding, domain)
+        domain,
+        understanding=build_understanding(document, spec.understanding, domain),
+        generation=build_generation(document, spec.generation, domain),
     )
     return replace(domain, fingerprint=_fingerprint(domain))
 
@@ -106,6 +109,8 @@ def _by_language(spec: AgentSpec) -> Iterator[tuple[Location, Mapping[str, objec
     yield ("examples",), spec.examples
     yield ("understanding", "data"), spec.understanding.data
     yield ("understanding", "adapt"), spec.understanding.adapt
+    yield ("generation", "replies"), spec.generation.replies
+    yield ("generation", "ratings"), spec.generation.ratings
     yield ("speech", "model"), spec.speech.model
     yield ("speech", "voice"), spec.speech.voice
     yield from ((("prompts", key), texts) for key, texts in spec.prompts.items())
@@ -168,4 +173,6 @@ def _fingerprint(domain: Domain) -> str:
     tasks = [replace(task, source=None, run=None) for task in domain.tasks.values()]
     parts = (domain.languages, domain.slots, tasks, domain.examples, domain.reward)
     files = (digest(domain.understanding), [contents(path) for path in domain.dialogues])
-    return hashlib.sha256(repr((parts, files)).encode()).hexdigest()[:16]
+    return hashlib.sha256(
+        repr((parts, files, generation_digest(domain.generation))).encode()
+    ).hexdigest()[:16]

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from askback.domain.catalog import ANY_LANGUAGE
 from askback.domain.model import Reward, Role, SlotType, Speech
 from askback.domain.shape import MAX_PATTERNS
+from askback.domain.wording import Generation
 from askback.domain.yamlfile import Section
 from askback.language.language import DEFAULT_LANGUAGE
 
@@ -112,6 +113,13 @@ class UnderstandingSpec(Section):
     entities: dict[Text, Text] = Field(default_factory=dict)
 
 
+class GenerationSpec(Section):
+    method: Text = Generation().method
+    gamma: float = Field(default=Generation().gamma, ge=0, le=100)
+    replies: LocalTexts = Field(default_factory=dict)
+    ratings: LocalTexts = Field(default_factory=dict)
+
+
 class SpeechSpec(Section):
     recogniser: Text = Speech().recogniser
     model: LocalText = Field(default_factory=dict)
@@ -139,6 +147,7 @@ class AgentSpec(Section):
         default_factory=dict
     )
     understanding: UnderstandingSpec = Field(default_factory=UnderstandingSpec)
+    generation: GenerationSpec = Field(default_factory=GenerationSpec)
     prompts: dict[Text, LocalText] = Field(default_factory=dict)
     answers: dict[Text, AsideSpec] = Field(default_factory=dict)
     urgent: dict[Text, AsideSpec] = Field(default_factory=dict)

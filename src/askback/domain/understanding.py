@@ -1,7 +1,7 @@
 """The `understanding` part of the domain file: which methods to use, and what they learn from."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from askback.acts import TASK, Acts, Kind, act, parse_acts
@@ -25,8 +25,8 @@ def build_understanding(
     if any(spec.adapt.values()) and spec.concepts not in ADAPTABLE:
         remedy = f"set `concepts` to one of {', '.join(ADAPTABLE)}, or remove `adapt`"
         raise document.error(f"{spec.concepts} cannot be adapted; {remedy}", _KEY, "adapt")
-    data = dict(_files(document, "data", spec.data, domain))
-    adapt = dict(_files(document, "adapt", spec.adapt, domain))
+    data = dict(listed_files(document, (_KEY, "data"), spec.data, domain))
+    adapt = dict(listed_files(document, (_KEY, "adapt"), spec.adapt, domain))
     intents = {}
     for name, meaning in spec.intents.items():
         try:
@@ -62,17 +62,21 @@ def contents(path: Path) -> list[str]:
     return hashes
 
 
-def _files(
-    document: Document, key: str, listed: Mapping[str, Sequence[str]], domain: Domain
+def listed_files(
+    document: Document,
+    keys: tuple[str, ...],
+    listed: Mapping[str, Sequence[str]],
+    domain: Domain,
+    is_usable: Callable[[Path], bool] = lambda path: path.is_file() or path.is_dir(),
 ) -> Iterator[tuple[Path, str]]:
     for code, names in listed.items():
         language = code or domain.languages[0]
         for position, name in enumerate(names if language in domain.languages else ()):
             path = domain.folder.absolute() / name
-            if not (path.is_file() or path.is_dir()):
+            if not is_usable(path):
                 location = (code, position) if code else (position,)
                 message = f"there is no file {name!r}; paths start at the agent's folder"
-                raise document.error(message, _KEY, key, *location)
+                raise document.error(message, *keys, *location)
             yield path, language
 
 

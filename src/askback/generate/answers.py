@@ -9,9 +9,10 @@ from askback.generate.message import Message, Step
 from askback.generate.phrases import Phrases, read_date
 from askback.generate.prompts import end_sentence
 from askback.generate.rows import MAX_DETAILS, describe, name_row, say_cell, say_moment
+from askback.generate.sentence import Sentences, text_of, verbatim
 
 
-def offer(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
+def offer(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> Sentences:
     task = phrases.row_task(message)
     given = {slot: value for slot, value in items if value is not None}
     row = message.row or given
@@ -62,7 +63,7 @@ def offer(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     )
 
 
-def _own_row(phrases: Phrases, message: Message, task: Task, row: Row) -> str:
+def _own_row(phrases: Phrases, message: Message, task: Task, row: Row) -> Sentences:
     """What a lookup found: what and when it is, and then its other columns."""
     what, when, others = describe(phrases, message, task, row)
     count = len(message.found.matching) if message.found else 1
@@ -78,10 +79,10 @@ def _own_row(phrases: Phrases, message: Message, task: Task, row: Row) -> str:
         variant = f"bare_{variant}" if variant in ("several", "dated") else "bare"
     opening = phrases.prompts.built_in("own_row", (variant,), {**parts, "when": when})
     facts = (inform(phrases, message, Item(column, None)) for column in others[:MAX_DETAILS])
-    return " ".join((opening, *facts))
+    return sum(facts, opening)
 
 
-def inform(phrases: Phrases, message: Message, item: Item) -> str:
+def inform(phrases: Phrases, message: Message, item: Item) -> Sentences:
     field, label = item.slot, phrases.label(item.slot)
     row: Row = message.row or {}
     if field == REFERENCE and item.value and field not in row:
@@ -103,7 +104,7 @@ def inform(phrases: Phrases, message: Message, item: Item) -> str:
     verdict = {True: "yes", False: "no", None: None}[message.checked.get(field)]
     own = phrases.own(message, "inform", field, {"field": label.text, "value": value})
     if own is not None:
-        return f"{phrases.prompts.built_in('verdict', (verdict,), {})} {own}".strip()
+        return phrases.prompts.built_in("verdict", (verdict,), {}) + own
     if fact is None:
         variants = (*label.variants, "plural" if label.singular else "")
         if truth := phrases.truth(value):
@@ -113,10 +114,10 @@ def inform(phrases: Phrases, message: Message, item: Item) -> str:
     return phrases.prompts.built_in("inform", (verdict,), {"fact": fact})
 
 
-def nomatch(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
+def nomatch(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> Sentences:
     gap = message.gap or (message.found.gap if message.found else None) or Gap.NO_ROWS
     if gap is Gap.UNKNOWN_VALUE and items:
-        return " ".join(_unlisted(phrases, message, item) for item in items)
+        return sum((_unlisted(phrases, message, item) for item in items), ())
     task = phrases.row_task(message)
     if gap in (Gap.NOT_FOUND, Gap.UNAVAILABLE):
         return phrases.sentence(message, gap, nouns=phrases.nouns(task)[1])
@@ -159,31 +160,34 @@ def _qualities(phrases: Phrases, message: Message, task: Task, values: dict[str,
     return " ".join(filter(None, (phrases.qualities(what, message), *when)))
 
 
-def report(phrases: Phrases, message: Message, outcome: Outcome) -> str:
+def report(phrases: Phrases, message: Message, outcome: Outcome) -> Sentences:
     if isinstance(outcome, Rejected):
         reason = end_sentence(outcome.reason)
-        return phrases.sentence(message, "rejected", None if reason else "bare", reason=reason)
+        said = phrases.sentence(message, "rejected", None if reason else "bare", reason=reason)
+        return verbatim("rejected", text_of(said))
     if not isinstance(outcome, Done):
-        return phrases.sentence(message, "unknown")
+        return verbatim("unknown", text_of(phrases.sentence(message, "unknown")))
     reference = (outcome.reference or "").strip()
     verb = f"={phrases.purpose(message.task).partition(' ')[0]}"
     done = phrases.sentence(
         message, "done", verb, **({"reference": reference} if reference else {})
     )
     prompts = phrases.prompts.own("done", (message.task,))
-    if not reference or (reference in done and any("reference" in t[1::2] for t in prompts)):
+    if not reference or (
+        reference in text_of(done) and any("reference" in t[1::2] for t in prompts)
+    ):
         return done
-    return f"{done} {_reference(phrases, message, reference)}"
+    return done + _reference(phrases, message, reference)
 
 
-def _reference(phrases: Phrases, message: Message, reference: str) -> str:
+def _reference(phrases: Phrases, message: Message, reference: str) -> Sentences:
     signs = phrases.words["signs"]
     spelling = ", ".join(signs.get(sign, sign) for sign in reference if not sign.isspace())
     variant = "short" if len(reference) == 1 else None
     return phrases.sentence(message, "reference", variant, reference=reference, spelling=spelling)
 
 
-def _unlisted(phrases: Phrases, message: Message, item: Item) -> str:
+def _unlisted(phrases: Phrases, message: Message, item: Item) -> Sentences:
     """The value is the caller's own words, so it is said as it is."""
     label = phrases.label(item.slot)
     parts = {"slot": label.text, "value": item.value or label.text}

@@ -6,11 +6,12 @@ from askback.domain.model import Slot, SlotType
 from askback.generate.dictated import is_whole
 from askback.generate.message import Cue, Message
 from askback.generate.phrases import Phrases
+from askback.generate.sentence import Sentences, text_of, verbatim
 
 _KEYS = {Ask.PART: "part", Ask.SPELL: "spell", Ask.ALPHABET: "alphabet", Ask.KEYPAD: "keypad"}
 
 
-def ask(phrases: Phrases, message: Message, item: Item) -> str:
+def ask(phrases: Phrases, message: Message, item: Item) -> Sentences:
     slot, question = phrases.domain.slots[item.slot], message.dictation or Question(Ask.WHOLE)
     words, label = phrases.dictated, phrases.label(item.slot).text
     is_stretch = question.ask not in (Ask.WHOLE, Ask.REST) and slot.type is not SlotType.TEXT
@@ -21,7 +22,7 @@ def ask(phrases: Phrases, message: Message, item: Item) -> str:
         "shape": words.shape(slot),
     }
 
-    def say(key: str, *variants: str | None, **more: str) -> str:
+    def say(key: str, *variants: str | None, **more: str) -> Sentences:
         return phrases.sentence(message, key, *variants, about=slot.name, **values, **more)
 
     again = "again" if message.attempt and message.cue is not Cue.NEEDED else None
@@ -62,7 +63,9 @@ def ask(phrases: Phrases, message: Message, item: Item) -> str:
         anew = "anew" if question.symbols and slot.patterns else None
         variants = (anew, f"again_{slot.type}", again) if again else (str(slot.type),)
         said.append(own or phrases.prompts.built_in("dictate", variants, values))
-    return " ".join(filter(None, [*said, _hint(phrases, message, slot, question, values)]))
+    said.append(_hint(phrases, message, slot, question, values))
+    # Callers answer these to the letter, so their words do not vary.
+    return verbatim("dictation", text_of(sum(said, ())))
 
 
 def _heard(
@@ -82,7 +85,7 @@ def _heard(
 
 def _hint(
     phrases: Phrases, message: Message, slot: Slot, question: Question, values: dict[str, str]
-) -> str:
+) -> Sentences:
     wants_help = message.cue is Cue.HELP
     if question.ask is Ask.READ_BACK:
         is_needed, variant = wants_help or message.attempt > 0, "read_back"
@@ -92,4 +95,4 @@ def _hint(
         is_needed, variant = wants_help or is_lost, str(slot.type)
         if is_needed and (own := phrases.own(message, "hint", slot.name, values)) is not None:
             return own
-    return phrases.prompts.built_in("dictation_hint", (variant,), values) if is_needed else ""
+    return phrases.prompts.built_in("dictation_hint", (variant,), values) if is_needed else ()

@@ -4,6 +4,7 @@ from askback.acts import DONTCARE
 from askback.domain.source import Row
 from askback.generate.message import Message, Step
 from askback.generate.phrases import Phrases, read_date
+from askback.generate.sentence import Sentences
 
 _JOURNEY = ("origin", "destination", "date")
 _BY_LEG = ("route", "number", "headsign", "vehicle")
@@ -11,7 +12,9 @@ _BY_DESTINATION = ("arrives", "duration", "price")
 _KNOWN_BY_ROUTE = ("bus", "tram", "metro")
 
 
-def offer_journey(phrases: Phrases, message: Message, row: Row, values: dict[str, str]) -> str:
+def offer_journey(
+    phrases: Phrases, message: Message, row: Row, values: dict[str, str]
+) -> Sentences:
     task, step = phrases.row_task(message), message.step
     one, many = phrases.nouns(task)
     count = len(message.found.matching) if message.found else 0
@@ -28,7 +31,7 @@ def offer_journey(phrases: Phrases, message: Message, row: Row, values: dict[str
     notes = _notes(phrases, message, row)
     own = phrases.own(message, "offer", "", {"count": str(count), "values": search})
     if own is not None:
-        return " ".join([own, *notes])
+        return own + notes
 
     variant: str = step
     if step is Step.BEST:
@@ -42,15 +45,14 @@ def offer_journey(phrases: Phrases, message: Message, row: Row, values: dict[str
         "count": phrases.sayer.number(count),
         "values": search,
         "route": _route(phrases, message, row, is_board, values),
-        "times": phrases.part(
-            "times",
-            ("scheduled" if step is Step.BEST else "plain") + ("_board" if is_board else ""),
-            leaves=leaves,
-            arrives="" if is_board else _call(phrases, message, row, "destination", values),
-        ),
+        "leaves": leaves,
+        "arrives": "" if is_board else _call(phrases, message, row, "destination", values),
     }
+    manner = ("scheduled" if step is Step.BEST else "plain") + ("_board" if is_board else "")
+    times = phrases.prompts.template("times", manner)
+    route = (", ", "route", ",") if parts["route"] else ("",)
     variants = (variant if parts["route"] else f"{variant}_plain", variant)
-    return " ".join([phrases.prompts.built_in("journey", variants, parts), *notes])
+    return phrases.prompts.built_in("journey", variants, parts, times=times, route=route) + notes
 
 
 def name_journey(phrases: Phrases, message: Message, row: Row) -> str:
@@ -101,13 +103,13 @@ def _books_classes(phrases: Phrases) -> bool:
     )
 
 
-def _notes(phrases: Phrases, message: Message, row: Row) -> list[str]:
+def _notes(phrases: Phrases, message: Message, row: Row) -> Sentences:
     """What a traveller must hear however the offer is worded: a change, or another vehicle."""
     fact = _change(phrases, message, row) or journey_fact(phrases, message, row, "stays_at")
     vehicle = _vehicle(phrases, message, row)
     if not fact and vehicle != phrases.nouns(phrases.row_task(message))[0]:
         fact = phrases.part("journey_fact", "vehicle", value=vehicle)
-    return [phrases.prompts.built_in("inform", (), {"fact": fact})] if fact else []
+    return phrases.prompts.built_in("inform", (), {"fact": fact}) if fact else ()
 
 
 def _best(values: dict[str, str], count: int, today: str) -> str:
@@ -149,7 +151,7 @@ def _time(phrases: Phrases, message: Message, row: Row, field: str) -> str:
 def _route(
     phrases: Phrases, message: Message, row: Row, is_board: bool, values: dict[str, str]
 ) -> str:
-    """What to look for on the front of the vehicle, as an aside between commas."""
+    """What to look for on the front of the vehicle."""
     row = row["legs"][0] if row.get("legs") else row
     vehicle = row.get("vehicle") or getattr(phrases.row_task(message).source, "vehicle", "")
     parts = []
@@ -161,7 +163,7 @@ def _route(
     end = "headsign" if row.get("headsign") else "destination"
     if is_board and row.get(end, DONTCARE) != DONTCARE:
         parts.append(phrases.part("heading", place=phrases.cell(end, row, message)))
-    return f", {' '.join(parts)}," if parts else ""
+    return " ".join(parts)
 
 
 def _change(phrases: Phrases, message: Message, row: Row) -> str:
@@ -173,6 +175,7 @@ def _change(phrases: Phrases, message: Message, row: Row) -> str:
     vehicles = [_vehicle(phrases, message, leg) for leg in (first, second)]
     usual = phrases.nouns(phrases.row_task(message))[0]
     is_usual = vehicles == [usual, usual]
+    route = _route(phrases, message, second, False, {})
     return phrases.part(
         "change",
         ("same" if station == onward else "walk") + ("" if is_usual else "_mixed"),
@@ -182,5 +185,5 @@ def _change(phrases: Phrases, message: Message, row: Row) -> str:
         leaves=_time(phrases, message, second, "departs"),
         first=vehicles[0],
         noun=vehicles[1],
-        route=_route(phrases, message, second, False, {}),
+        route=f", {route}," if route else "",
     )

@@ -13,6 +13,7 @@ from askback.generate.dictated import Dictated
 from askback.generate.keys import KEYS
 from askback.generate.message import Message
 from askback.generate.prompts import Prompts, fill_own
+from askback.generate.sentence import Sentences, verbatim
 from askback.language.language import load_language
 from askback.language.saying import Sayer
 
@@ -60,17 +61,19 @@ class Phrases:
 
     def sentence(
         self, message: Message, key: str, /, *variants: str | None, about: str = "", **values: str
-    ) -> str:
+    ) -> Sentences:
         """The user's prompt if there is one, or else the language's."""
         own = self.own(message, key, about, values)
         return self.prompts.built_in(key, variants, values) if own is None else own
 
-    def own(self, message: Message, key: str, about: str, values: Mapping[str, str]) -> str | None:
+    def own(
+        self, message: Message, key: str, about: str, values: Mapping[str, str]
+    ) -> Sentences | None:
         for template in self.prompts.own(key, (about or message.task,)):
             known = {name: self._lookup(name, message) for name in template[1::2]}
             known |= {name: values[name] for name in KEYS[key].placeholders if name in values}
             if (text := fill_own(template, known)) is not None:
-                return text
+                return verbatim(key, text)
         return None
 
     def task(self, message: Message) -> Task:

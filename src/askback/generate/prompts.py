@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 from askback.acts import TASK
 from askback.domain.domain import Domain
 from askback.errors import DomainError
 from askback.generate.keys import KEYS, Scope
+from askback.generate.sentence import NOUNS, Sentence, Sentences
 from askback.language.language import load_language
 
 Template: TypeAlias = tuple[str, ...]  # Text at the even positions, placeholders at the odd.
@@ -34,13 +36,27 @@ class Prompts:
 
     def part(self, key: str, /, *variants: str | None, **values: str) -> str:
         """A piece of a sentence, in the first of the variants that the language has."""
-        return _fill(_choose(self._parts[key], variants), values)
+        return _fill(self._parts[key][_choose(self._parts[key], variants)], values)
 
     def has_part(self, key: str, variant: str) -> bool:
         return variant in self._parts[key]
 
-    def built_in(self, key: str, variants: Sequence[str | None], values: Mapping[str, str]) -> str:
-        return _capitalise(_fill(_choose(self._sentences[key], variants), values))
+    def template(self, key: str, variant: str) -> Template:
+        """A part, unfilled."""
+        return self._parts[key][_choose(self._parts[key], (variant,))]
+
+    def built_in(
+        self, key: str, variants: Sequence[str | None], values: Mapping[str, str], **parts: Template
+    ) -> Sentences:
+        """`parts` take the place of placeholders, so that their own values are separate holes."""
+        variant = _choose(self._sentences[key], variants)
+        template = _spliced(self._sentences[key][variant], *parts.items())
+        if not (text := capitalise(_fill(template, values))):
+            return ()
+        names = template[1::2]
+        holes = {name: v for name, v in values.items() if v and (name in names or name in NOUNS)}
+        wording = _without(template, *[name for name in names if name not in holes])
+        return (Sentence(key, variant, holes, text, False, wording),)
 
     def own(self, key: str, names: Sequence[str]) -> Iterator[Template]:
         """The user's prompts for a key, the narrowest first."""
@@ -56,7 +72,7 @@ def fill_own(template: Template, values: Mapping[str, str | None]) -> str | None
     if not all(name in known for name in template[1::2]):
         return None
     text = _fill(template, known)
-    return text if template[0] else _capitalise(text)
+    return text if template[0] else capitalise(text)
 
 
 def end_sentence(text: str) -> str:
@@ -64,11 +80,28 @@ def end_sentence(text: str) -> str:
     return text if not text or text.endswith(_STOPS) else f"{text}."
 
 
-def _choose(wordings: Mapping[str, Template], variants: Sequence[str | None]) -> Template:
+def _choose(wordings: Mapping[str, Template], variants: Sequence[str | None]) -> str:
     for variant in variants:
         if variant and variant in wordings:
-            return wordings[variant]
-    return wordings[_DEFAULT]
+            return variant
+    return _DEFAULT
+
+
+@cache
+def _spliced(template: Template, *parts: tuple[str, Template]) -> Template:
+    pieces = [template[0]]
+    for name, following in zip(template[1::2], template[2::2], strict=True):
+        first, *rest = dict(parts).get(name, ("", name, ""))
+        pieces[-1] += first
+        pieces += rest
+        pieces[-1] += following
+    return tuple(pieces)
+
+
+@cache
+def _without(template: Template, *empty: str) -> Template:
+    marks = {name: "" if name in empty else f"\0{name}\0" for name in template[1::2]}
+    return tuple(_fill(template, marks).split("\0"))
 
 
 def _fill(template: Template, values: Mapping[str, str]) -> str:
@@ -84,7 +117,7 @@ def _fill(template: Template, values: Mapping[str, str]) -> str:
     return text.strip()
 
 
-def _capitalise(text: str) -> str:
+def capitalise(text: str) -> str:
     opening = _OPENING.match(text)
     if opening is None or not opening[2].islower() or opening[1].strip("¿¡"):
         return text  # "eBay" and "<b>" stay as they were written.

@@ -11,12 +11,13 @@ from askback.generate.journeys import name_journey
 from askback.generate.message import Cue, Message
 from askback.generate.phrases import LISTED, Phrases
 from askback.generate.rows import describe, name_row
+from askback.generate.sentence import Sentences
 
 MAX_OPTIONS = 6  # More than a listener can keep in mind.
 EXAMPLES = 3
 
 
-def request(phrases: Phrases, message: Message, slot: str) -> str:
+def request(phrases: Phrases, message: Message, slot: str) -> Sentences:
     """Ask for a value; reword after one failure, and change tack after two."""
     label = phrases.label(slot)
     variants = label.variants
@@ -34,10 +35,10 @@ def request(phrases: Phrases, message: Message, slot: str) -> str:
         question = phrases.prompts.built_in(key, variants, values)
     if slot == TASK or not (message.attempt or message.cue is Cue.HELP):
         return question
-    return f"{question} {_hint(phrases, message, slot, values, is_whole)}".strip()
+    return question + _hint(phrases, message, slot, values, is_whole)
 
 
-def confirm(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
+def confirm(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> Sentences:
     if len(items) == 1 and items[0].slot == TASK and (name := items[0].value):
         task = phrases.purpose(name)
         verb = f"={task.partition(' ')[0]}" if message.row else None
@@ -56,7 +57,7 @@ def confirm(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     return _with_yes_or_no(phrases, message, question)
 
 
-def select(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
+def select(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> Sentences:
     slot = items[0].slot
     said = [phrases.item(*item, message) for item in items]
     if phrases.label(slot).type is SlotType.TIME and all(item.slot == slot for item in items):
@@ -70,7 +71,7 @@ def select(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     return phrases.sentence(message, "select", variant, about=slot, values=choices)
 
 
-def recap(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
+def recap(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> Sentences:
     task = phrases.task(message)
     named = _rows(phrases, message) if task.kind is TaskKind.FORM else ""
     if named:
@@ -86,7 +87,7 @@ def recap(phrases: Phrases, message: Message, items: tuple[Item, ...]) -> str:
     return _with_yes_or_no(phrases, message, question)
 
 
-def relax(phrases: Phrases, message: Message, slot: str) -> str:
+def relax(phrases: Phrases, message: Message, slot: str) -> Sentences:
     label = phrases.label(slot)
     proposal = message.found.relaxations.get(slot, {}) if message.found else {}
     proposed = [item for item in proposal.items() if item[1] != DONTCARE]
@@ -122,15 +123,15 @@ def _row(phrases: Phrases, message: Message, task: Task, row: Row) -> str:
     return name_row(phrases, message, task, row) if is_known else ""
 
 
-def _with_yes_or_no(phrases: Phrases, message: Message, question: str) -> str:
+def _with_yes_or_no(phrases: Phrases, message: Message, question: Sentences) -> Sentences:
     if message.attempt or message.cue is Cue.HELP:
-        return f"{question} {phrases.prompts.built_in('hint', ('yes_or_no',), {})}"
+        return question + phrases.prompts.built_in("hint", ("yes_or_no",), {})
     return question
 
 
 def _hint(
     phrases: Phrases, message: Message, slot: str, values: dict[str, str], is_whole: bool
-) -> str:
+) -> Sentences:
     kind = phrases.label(slot).type
     if (own := phrases.own(message, "hint", slot, values)) is not None:
         return own
@@ -146,10 +147,10 @@ def _hint(
         variant = "spell"
     elif kind in LISTED and values["options"]:
         if kind is not SlotType.CHOICE and message.cue is not Cue.HELP:
-            return ""
+            return ()
         variant = "examples"
     elif kind is None or kind in LISTED or (message.attempt < 2 and message.cue is not Cue.HELP):
-        return ""
+        return ()
     else:
         bounds = phrases.domain.slots[slot]
         example = min(max(2, bounds.minimum), bounds.maximum)

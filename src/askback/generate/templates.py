@@ -1,117 +1,16 @@
 """Replies from templates: a sentence or two for each act."""
 
-from askback.acts import TASK, Act, Item, Kind
 from askback.domain.domain import Domain
-from askback.domain.effect import Done, Outcome, Rejected, Unknown
-from askback.domain.model import TaskKind
-from askback.generate import answers, dictating, questions
-from askback.generate.message import Cue, Message
-from askback.generate.phrases import Phrases
-
-_ACKNOWLEDGED = {Cue.RESTART, Cue.THANKS, Cue.DROPPED, Cue.GONE}
-_OUTCOMES: dict[str | None, Outcome] = {"rejected": Rejected(""), "unknown": Unknown()}
+from askback.generate.content import Content
+from askback.generate.message import Message
+from askback.generate.sentence import text_of
 
 
 class Templates:
     """Words a message in one language. Raises DomainError if the domain's prompts are wrong."""
 
     def __init__(self, domain: Domain, language_code: str) -> None:
-        self._phrases = Phrases(domain, language_code)
+        self._content = Content(domain, language_code)
 
     def say(self, message: Message) -> str:
-        said = [self._opening(message)]
-        previous = None
-        for act in message.acts:
-            # A greeting that ends in a question has asked already.
-            if not (act.kind is Kind.ASK and previous is Kind.GREET and said[-1].endswith("?")):
-                said.append(self._act(message, act, previous))
-            previous = act.kind
-        text = " ".join(dict.fromkeys(filter(None, said)))
-        return text or self._phrases.sentence(message, "ask")
-
-    def _opening(self, message: Message) -> str:
-        if message.cue is Cue.HELP:
-            return self._phrases.sentence(message, "help", tasks=self._tasks())
-        if message.cue in _ACKNOWLEDGED:
-            return self._phrases.sentence(message, message.cue)
-        return ""
-
-    def _act(self, message: Message, act: Act, previous: Kind | None) -> str:
-        phrases, items = self._phrases, act.items
-        match act.kind:
-            case Kind.GREET:
-                return phrases.sentence(message, "greet", tasks=self._tasks())
-            case Kind.ASK:
-                return self._ask(message, previous)
-            case Kind.REQUEST | Kind.CONFIRM if items and message.dictation:
-                return dictating.ask(phrases, message, items[0])
-            case Kind.REQUEST if items:
-                return " ".join(questions.request(phrases, message, slot) for slot, _ in items)
-            case Kind.IMPLICIT if items:
-                about = items[0].slot if len(items) == 1 else ""
-                variant = TASK if any(item.slot == TASK for item in items) else None
-                values = phrases.items(items, message)
-                return phrases.sentence(message, "implicit", variant, about=about, values=values)
-            case Kind.CONFIRM if items:
-                return questions.confirm(phrases, message, items)
-            case Kind.SELECT if items:
-                return questions.select(phrases, message, items)
-            case Kind.RECAP:
-                return questions.recap(phrases, message, items)
-            case Kind.RELAX if items:
-                return questions.relax(phrases, message, items[0].slot)
-            case Kind.OFFER:
-                return answers.offer(phrases, message, items)
-            case Kind.INFORM if outcome := _outcome(message, items):
-                return answers.report(phrases, message, outcome)
-            case Kind.INFORM:
-                return " ".join(answers.inform(phrases, message, item) for item in items)
-            case Kind.NOMATCH:
-                return answers.nomatch(phrases, message, items)
-            case Kind.COMMIT | Kind.WAIT:
-                return phrases.sentence(message, "wait")
-            case Kind.REPEAT if message.cue is Cue.SILENCE:
-                return phrases.sentence(message, "silence")
-            case Kind.REPEAT:
-                return phrases.sentence(message, "repeat", "alone" * (len(message.acts) == 1))
-            case Kind.MORE | Kind.HANDOVER | Kind.BYE:
-                return phrases.sentence(message, act.kind, message.cue)
-        return ""
-
-    def _ask(self, message: Message, previous: Kind | None) -> str:
-        phrases = self._phrases
-        if message.cue is Cue.DISPUTE or previous is Kind.NOMATCH:
-            return phrases.sentence(message, "change", message.cue)
-        if message.cue is Cue.ANOTHER:
-            return phrases.sentence(message, "another")
-        task = phrases.task(message)
-        if task.kind is TaskKind.FORM and (
-            task.after or 0 < len(message.missing) < len(task.slots)
-        ):
-            # A yes or no would not say which of two questions it answers.
-            missing = [slot for slot in message.missing if slot not in phrases.domain.dictated]
-            slots = [slot for slot in missing if not phrases.is_yes_or_no(slot)][:2]
-            asked = (questions.request(phrases, message, slot) for slot in slots or missing[:1])
-            if text := " ".join(asked):
-                return text
-        kind = f"{task.kind}_again" if message.attempt or message.cue is Cue.HELP else task.kind
-        noun = task.noun.get(phrases.language)
-        if noun and kind == TaskKind.SEARCH and list(noun) != phrases.words["row"]:
-            return phrases.sentence(message, "ask", f"={noun[0]}", "search_named", noun=noun[0])
-        return phrases.sentence(message, "ask", kind)
-
-    def _tasks(self) -> str:
-        phrases = self._phrases
-        return phrases.sayer.join([phrases.purpose(name) for name in phrases.domain.tasks])
-
-
-def _outcome(message: Message, items: tuple[Item, ...]) -> Outcome | None:
-    """The outcome that an inform reports, if it reports one and not a row's `outcome` column."""
-    given = dict(items)
-    if "outcome" not in given or message.outcome:
-        return message.outcome if "outcome" in given else None
-    if message.row and "outcome" in message.row:
-        return None
-    if given["outcome"] == "done":
-        return Done(given.get("reference"))
-    return _OUTCOMES.get(given["outcome"])
+        return text_of(self._content.of(message))

@@ -10,6 +10,7 @@ from askback.acts import Act, Acts, Hypothesis, Kind, Reading
 from askback.agent.asides import Asides
 from askback.agent.choosing import PolicyLike, open_policy
 from askback.agent.dictating import Dictation
+from askback.agent.echoing import echo_changes
 from askback.agent.handing import leave_at_once, note_handover
 from askback.agent.inputs import Heard, Keys, as_acts, local_time, normalise
 from askback.agent.interpreting import Interpreter
@@ -24,9 +25,10 @@ from askback.agent.turn import Decision, Manager
 from askback.domain.asides import HANDOVER
 from askback.domain.domain import Domain
 from askback.domain.effect import Effect, Outcome, Unknown
+from askback.domain.wording import TEMPLATES
 from askback.errors import InputError, LanguageError
 from askback.generate.message import Generator, Message
-from askback.generate.templates import Templates
+from askback.generate.methods import load_generator
 from askback.track.layout import Layout
 from askback.track.records import Line
 
@@ -39,8 +41,9 @@ class TrainedAgent(Interpreter):
         policy = policy or domain.policy
         self._manager = Manager(domain, open_policy(policy, Layout.of(domain), trained))
         self._asides = Asides(domain)
-        self._generators: dict[str, Generator] = {
-            language: Templates(domain, language) for language in domain.languages
+        self.generators: dict[str, Generator] = {
+            code: load_generator(domain, code, trained.generators.get(code, {}), trained.seed)
+            for code in domain.languages
         }
         self._dictation: Dictation | None = None
         if domain.dictated:
@@ -115,6 +118,8 @@ class TrainedAgent(Interpreter):
             decision = self._dictation.decide(state, notes, line, moment, context)
         else:
             decision = self._manager.decide(state, notes.readings, said, line, moment, context)
+        if self.domain.generation.method != TEMPLATES:
+            decision = echo_changes(self.domain, state, decision)
         return self._say(decision, first)
 
     def run(self, effect: Effect) -> Outcome:
@@ -173,7 +178,9 @@ class TrainedAgent(Interpreter):
 
     def _say(self, decision: Decision, first: str = "", alone: bool = False) -> tuple[State, Reply]:
         """`first` is approved text, said before the message or, if `alone`, in its place."""
-        message, generator = decision.message, self._generators[decision.state.language]
+        message, generator = decision.message, self.generators[decision.state.language]
+        turn = int(decision.state.belief.counters.get("turn", 0))
+        message = replace(message, turn=turn, previous_text=decision.state.text)
         if Act(Kind.HANDOVER) in message.acts:  # For a prompt that names the caller's values.
             message = replace(message, values=collected(decision.state))
         state = replace(

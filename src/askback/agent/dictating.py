@@ -12,6 +12,7 @@ from typing import Any
 from askback.acts import TASK, Act, Acts, Item, Kind, Reading, act
 from askback.acts.dictation import Ask, Exchange, Manner, Piece, Question
 from askback.agent.drafts import Draft, Drafter, is_unchecked, read_back
+from askback.agent.echoing import changed_values
 from askback.agent.notes import VERDICTS, Notes, without
 from askback.agent.pending import pending, task_in_hand
 from askback.agent.said import Said
@@ -183,9 +184,7 @@ class Dictation:
 
     def _acknowledge(self, before: State, decision: Decision) -> Decision:
         """A caller who breaks off to change something should hear that it was changed."""
-        old, acts = before.belief.held(), decision.message.acts
-        new = decision.state.belief.held().items()
-        changed = [Item(name, value) for name, value in new if old.get(name, value) != value]
+        acts, changed = decision.message.acts, changed_values(before, decision.state)
         if len(acts) != 1 or self._asked(acts) is None or not changed:
             return decision
         return _with_acts(

@@ -6,7 +6,7 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -19,6 +19,7 @@ from askback.decide.policy import Policy
 from askback.decide.rules import LIMITS, RulePolicy
 from askback.domain.domain import Domain
 from askback.domain.model import POLICIES, TABLE_POLICIES
+from askback.domain.wording import TEMPLATES
 from askback.errors import InputError, TrainingError
 from askback.track.bayes import BayesTracker
 from askback.track.error_model import MODEL
@@ -28,6 +29,22 @@ if TYPE_CHECKING:
     from askback.decide.dictation import Scribe
 
 TRAINED_FORMAT = 1
+
+_RECIPE = (
+    "decide/**/*.py",
+    "track/error_model.py",
+    "understand/*.py",
+    "understand/*/*.py",
+    "understand/*.toml",
+    "language/*/phrases.toml",
+)
+_WORDING = (
+    "generate/[!_]*/*.*",
+    "language/*/prompts.toml",
+    "language/*/wordings.toml",
+    "language/*/trees.toml",
+    "language/*/ratings*",
+)
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -39,6 +56,7 @@ class Trained:
     decoders: Mapping[str, Arrays]  # By language.
     policies: Arrays  # As `name.part`, and the error model of their tracker.
     format: int = TRAINED_FORMAT
+    generators: Mapping[str, Arrays] = field(default_factory=dict)  # By language.
 
     def fits(self, domain: Domain) -> bool:
         return self.fingerprint == fingerprint(domain)
@@ -94,8 +112,9 @@ class Trained:
         about = {"format": self.format, "fingerprint": self.fingerprint, "seed": self.seed}
         arrays: dict[str, Any] = {"about": np.array(json.dumps(about))}
         arrays |= {f"policy/{name}": array for name, array in self.policies.items()}
-        for language, decoder in self.decoders.items():
-            arrays |= {f"decoder/{language}/{name}": array for name, array in decoder.items()}
+        for stage, models in (("decoder", self.decoders), ("generator", self.generators)):
+            for language, model in models.items():
+                arrays |= {f"{stage}/{language}/{name}": array for name, array in model.items()}
         path = trained_path(domain)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -128,9 +147,17 @@ class Trained:
                 for key in archive.files:
                     *group, name = key.split("/", 2)
                     groups.setdefault("/".join(group), {})[name] = archive[key]
-            decoders = {g.split("/")[1]: groups[g] for g in groups if g.startswith("decoder/")}
+            decoders, generators = (
+                {g.removeprefix(stage): groups[g] for g in groups if g.startswith(stage)}
+                for stage in ("decoder/", "generator/")
+            )
             return cls(
-                about["fingerprint"], about["seed"], decoders, groups["policy"], about["format"]
+                about["fingerprint"],
+                about["seed"],
+                decoders,
+                groups["policy"],
+                about["format"],
+                generators,
             )
         except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
             raise TrainingError(
@@ -139,21 +166,15 @@ class Trained:
 
 
 def fingerprint(domain: Domain) -> str:
-    return f"{domain.fingerprint}-{_recipe()}"
+    wording = () if domain.generation.method == TEMPLATES else _WORDING
+    return f"{domain.fingerprint}-{_recipe(*_RECIPE, *wording)}"
 
 
 @cache
-def _recipe() -> str:
+def _recipe(*patterns: str) -> str:
     """Weights mean nothing under other features or phrases, so those outdate a training too."""
     root, digest = Path(__file__).parents[1], hashlib.sha256()
-    for pattern in (
-        "decide/**/*.py",
-        "track/error_model.py",
-        "understand/*.py",
-        "understand/*/*.py",
-        "understand/*.toml",
-        "language/*/phrases.toml",
-    ):
+    for pattern in patterns:
         for path in sorted(root.glob(pattern)):
             digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:8]

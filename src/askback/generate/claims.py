@@ -9,6 +9,7 @@ from askback.generate.sentence import WHOLE, Draft, Hole
 from askback.language.language import Language
 
 _TOKEN = re.compile(r"\w+(?:'\w+)*|[^\w\s]")
+_BARE_QUESTION = re.compile(r"\. [^#.!?]+\?[^#?]*\Z")
 _STOPS = frozenset(".!?…")
 _CLAUSE = "#fact"  # A hole that is a whole clause, with any negation inside it.
 _WHOLE = f"#{WHOLE}"
@@ -28,6 +29,7 @@ class Claims(NamedTuple):
     negated: frozenset[Hole]
     asks: Asks  # Of the last question.
     ends_asking: bool
+    asks_bare: bool  # The last question follows a full stop, and every hole comes before that.
     miscued: frozenset[str]  # Holes that stand after another's cue, or after none.
     kept: frozenset[int]  # Positions in the lists of checks.toml.
     never_added: frozenset[int]
@@ -64,6 +66,7 @@ class ClaimReader:
             frozenset(negated),
             questions[-1] if questions else Asks.NOTHING,
             bool(asked) and asked[-1] is not Asks.NOTHING,
+            _BARE_QUESTION.search(text) is not None,
             frozenset(self._miscued(words)),
             frozenset(n for n, pattern in enumerate(self._kept) if pattern.search(text)),
             frozenset(n for n, pattern in enumerate(self._never_added) if pattern.search(text)),

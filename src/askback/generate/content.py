@@ -7,7 +7,16 @@ from askback.domain.model import TaskKind
 from askback.generate import answers, dictating, questions
 from askback.generate.message import Cue, Message
 from askback.generate.phrases import Phrases
-from askback.generate.sentence import Draft, Drafter, Hole, Sentence, Sentences, Turn, text_of
+from askback.generate.sentence import (
+    Draft,
+    Drafter,
+    Hole,
+    Sentence,
+    Sentences,
+    Turn,
+    text_of,
+    verbatim,
+)
 
 __all__ = ["Content", "Draft", "Drafter", "Hole", "Sentence", "Turn"]
 
@@ -33,6 +42,10 @@ class Content:
             previous = act.kind
         distinct = {text_of(sentences): sentences for sentences in said}
         return sum(distinct.values(), ()) or self._phrases.sentence(message, "ask")
+
+    def once_more(self) -> Sentences:
+        """Opens a reply that would otherwise be the last one word for word."""
+        return self._phrases.prompts.built_in("once_more", (), {})
 
     def _opening(self, message: Message) -> Sentences:
         if message.cue is Cue.HELP:
@@ -79,7 +92,9 @@ class Content:
                 return phrases.sentence(message, "silence")
             case Kind.REPEAT:
                 return phrases.sentence(message, "repeat", "alone" * (len(message.acts) == 1))
-            case Kind.MORE | Kind.HANDOVER | Kind.BYE:
+            case Kind.HANDOVER:  # Fixed, for a line with nobody to put through keeps its reason.
+                return verbatim(act.kind, text_of(phrases.sentence(message, act.kind, message.cue)))
+            case Kind.MORE | Kind.BYE:
                 return phrases.sentence(message, act.kind, message.cue)
         return ()
 

@@ -63,6 +63,9 @@ class Checker:
             return f"the value {value!r} among its own words"
         if _length(said) > _length(meant) + MAX_ADDED_WORDS:
             return "too many words"
+        # Channels let a caller cut in on a recap's question, so the values must be out by then.
+        if any(shape.key == "recap" for shape in shapes) and meant.asks_bare > said.asks_bare:
+            return "values in a recap's question"
         return _fault_in_claims(said, meant, any(shape.key == "select" for shape in shapes))
 
     def _stray_value(

@@ -70,6 +70,8 @@ class Message:
     dictation: Question | None = None  # With request() or confirm() of a dictated slot.
     resumed: bool = False  # With `dictation`: the last question was about something else.
     misfit: Misfit | None = None  # With `dictation`.
+    turn: int = 0  # How many the caller has taken.
+    previous_text: str = ""  # The last reply, which a statistical method avoids repeating.
 
 
 class Generator(Protocol):

@@ -10,7 +10,7 @@ from askback.agent.trained import Trained, fingerprint
 from askback.decide.dictation import load_scribe, plain_scribe
 from askback.domain.domain import Domain
 from askback.errors import InputError
-from askback.generate.templates import Templates
+from askback.generate.methods import train_generator
 from askback.learn.corpus import learn_corpus
 from askback.learn.dictation import learn_scribe
 from askback.learn.reinforce import learn_policy
@@ -37,8 +37,8 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
     """Each part has its own random streams, so the threads do not change the result."""
     check_seed(seed)
     report = progress or (lambda doing, done: None)
-    for language in domain.languages:
-        Templates(domain, language)  # A wrong prompt should stop training before it starts.
+    # First, for a wrong prompt or example reply should stop training before the rest starts.
+    generators = {code: train_generator(domain, code, seed) for code in domain.languages}
     corpus = learn_corpus(domain) if domain.policy == "corpus" else {}  # So should a wrong act.
     if domain.policy == "pomdp":
         from askback.learn.pomdp import require_forms
@@ -78,7 +78,7 @@ def train(domain: Domain, seed: int = 0, progress: Progress | None = None) -> Tr
             "form.limits": form.limits.view(np.float32),
         }
         arrays = arrays or {code: decoder.result() for code, decoder in decoders.items()}
-    trained = Trained(fingerprint(domain), seed, arrays, policies)
+    trained = Trained(fingerprint(domain), seed, arrays, policies, generators=generators)
     trained = trained.with_policy("corpus", corpus).with_policy("scribe", scribe)
     if not trained.parts(domain.policy):
         report(f"Learning the policy {domain.policy}", 0.92)

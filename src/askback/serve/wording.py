@@ -1,11 +1,14 @@
 """A channel's own sentences, and which part of a recap a caller must hear."""
 
+import re
 from typing import Any
 
 from askback.acts import Kind
 from askback.agent.state import State
 from askback.domain.domain import Domain
 from askback.language.language import load_language
+
+_CLOSING = re.compile(r"(.*)[.!?…] [^.!?]+\?[^?]*\Z", re.DOTALL)
 
 
 def prompts_of(language: str) -> dict[str, Any]:
@@ -22,7 +25,12 @@ def is_recap(state: State) -> bool:
 
 def values_end(domain: Domain, state: State) -> int:
     """Where in a recap's text the last value ends. Only fixed words follow."""
-    say, own = prompts_of(state.language)["say"], domain.prompts.get(state.language, {})
+    own = domain.prompts.get(state.language, {})
+    if not any(key.partition(".")[0] == "recap" for key in own):
+        # However it is worded, its last question is a sentence without values.
+        found = _CLOSING.match(state.text)
+        return len(found[1]) if found else len(state.text)
+    say = prompts_of(state.language)["say"]
     text = state.text.removesuffix(say["hint"]["yes_or_no"]).rstrip()
     wordings = [*say["recap"].values(), *(own[k] for k in own if k.partition(".")[0] == "recap")]
     closings = (wording.rpartition("}")[2].strip() for wording in wordings if "}" in wording)

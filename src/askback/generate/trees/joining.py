@@ -107,7 +107,9 @@ class _Builder:
                 self._close()
                 self._open = _Open(root, clause, setting.position, root.ending(_PREDICATE))
             elif joined := self._join(join, last, clause, setting):
-                self._open = _Open(joined[0], clause, setting.position, joined[1], (*last.joins, join))
+                self._open = _Open(
+                    joined[0], clause, setting.position, joined[1], (*last.joins, join)
+                )
             else:
                 del choices[made:]
                 continue

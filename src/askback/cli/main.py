@@ -319,6 +319,24 @@ def evaluate(
 
 
 @app.command()
+def ratings(
+    folder: Folder = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new CSV file. Default: standard output.")
+    ] = None,
+    language: Language = None,
+    replies: Annotated[
+        int, typer.Option(metavar="N", min=1, max=1000, help="List at most this many replies.")
+    ] = 40,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Another gives other replies.")] = 0,
+) -> None:
+    """List wordings of typical replies, to rate from 1 to 5 and train the sentence planner on."""
+    from askback.cli.rating import write_wordings
+
+    write_wordings(folder, out, language, replies, seed)
+
+
+@app.command()
 def solve(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A model in the .pomdp format.")],
     method: Annotated[

@@ -7,34 +7,26 @@ help most. The loss is logistic, since raters disagree and an exponential one ch
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from askback.generate.ranking.features import Tokens, measures, runs, windows
+from askback.generate.ranking.features import Comparison, Rated, Tokens, measures, runs, windows
 from askback.generate.ranking.fluency import Fluency
 from askback.generate.ranking.ranker import Ranker, Rule
 from askback.numerics.ngram import Longs, Reals
 
-_THRESHOLDS = 24  # For each measure, at most.
+_MOST_MEASURES = 1000
+_THRESHOLDS = 6  # For each measure, at most.
 _FOLDS = 4
 _Item = TypeVar("_Item")
 
 
-class Rated(NamedTuple):
-    tokens: Tokens
-    features: Mapping[str, float]  # Of its plan.
-    rating: float
-
-
-Comparison: TypeAlias = Sequence[Rated]  # Wordings of one meaning, rated on one scale.
-
-
 class Schedule(NamedTuple):
-    rounds: int = 100
-    rules_a_round: int = 20
+    rounds: int = 60
+    rules_a_round: int = 5
     rate: float = 0.3
     caution: float = 10.0  # Added to each rule's curvature, so that a rare one moves slowly.
 
@@ -54,8 +46,8 @@ def fit(*lessons: Lesson) -> Ranker:
     table = _Table([comparison for lesson in lessons for comparison in lesson.comparisons])
     fluency, log_probabilities = table.fluency()
     run_rules, run_counts = _count_runs(table.wordings)
-    step_rules, steps = _pass_thresholds(table, log_probabilities)
-    rules, outputs = run_rules + step_rules, sparse.hstack([run_counts, steps], format="csr")
+    measure_rules, measured, units = _measure(table, log_probabilities)
+    rules, outputs = run_rules + measure_rules, sparse.hstack([run_counts, measured], format="csr")
     weights = np.zeros(len(rules))
     for comparisons, schedule in lessons:
         pairs = Counter(
@@ -67,6 +59,7 @@ def fit(*lessons: Lesson) -> Ranker:
             better, worse = np.array(list(pairs)).T
             counts = np.array(list(pairs.values()), np.float64)
             weights = _boost(outputs[better] - outputs[worse], counts, weights, schedule)
+    weights[len(run_rules) :] /= units
     return Ranker(fluency, {rules[at]: float(weights[at]) for at in np.flatnonzero(weights)})
 
 
@@ -82,7 +75,7 @@ class _Table:
         for number, comparison in enumerate(comparisons):
             best = max(rated.rating for rated in comparison)
             for rated in comparison:
-                row = self._rows.setdefault(_identity(rated), len(self._rows))
+                row = self._rows.setdefault(identity(rated), len(self._rows))
                 if row == len(self.wordings):
                     self.wordings.append(rated.tokens)
                     self.plans.append(rated.features)
@@ -91,7 +84,7 @@ class _Table:
                     self._liked.add(row)
 
     def row(self, rated: Rated) -> int:
-        return self._rows[_identity(rated)]
+        return self._rows[identity(rated)]
 
     def fluency(self) -> tuple[Fluency, Reals]:
         """An n-gram of the best wordings, and each row's score by one that never saw the row."""
@@ -104,7 +97,7 @@ class _Table:
         return Fluency.fit([self.wordings[row] for row in liked]), scores
 
 
-def _identity(rated: Rated) -> object:
+def identity(rated: Rated) -> object:
     return tuple(rated.tokens), frozenset(rated.features.items())
 
 
@@ -123,18 +116,25 @@ def _tally(rows: Sequence[Sequence[_Item]]) -> tuple[list[_Item], sparse.csr_arr
     )
 
 
-def _pass_thresholds(table: _Table, scores: Reals) -> tuple[list[Rule], sparse.csr_array]:
+def _measure(table: _Table, scores: Reals) -> tuple[list[Rule], sparse.csr_array, list[float]]:
+    """For each measure a slope and some steps, with the unit of each rule's output."""
     rows = list(map(measures, table.wordings, scores.tolist(), table.plans))
-    rules, blocks = [], [sparse.csr_array((len(rows), 0))]
-    for name in sorted({name for row in rows for name in row}):
+    names = Counter(name for row in rows for name in row).most_common(_MOST_MEASURES)
+    rules, blocks, units = [], [sparse.csr_array((len(rows), 0))], []
+    for name, _ in names:
         values = np.array([row.get(name, 0.0) for row in rows], np.float64)
         thresholds = np.unique(values)[:-1]
         if len(thresholds) > _THRESHOLDS:
             shares = np.linspace(0, 1, _THRESHOLDS + 2)[1:-1]
             thresholds = np.unique(np.quantile(values, shares))
+        if len(thresholds) > 1:  # With two values, the step is the slope.
+            rules.append(Rule(name))
+            units.append(float(values.std()) / 2)
+            blocks.append(sparse.csr_array(values[:, None] / units[-1]))
         rules += [Rule(name, above) for above in thresholds.tolist()]
+        units += [1.0] * len(thresholds)
         blocks.append(sparse.csr_array(values[:, None] > thresholds, dtype=np.float64))
-    return rules, sparse.hstack(blocks, format="csr")
+    return rules, sparse.hstack(blocks, format="csr"), units
 
 
 def _boost(votes: sparse.csr_array, counts: Reals, start: Reals, schedule: Schedule) -> Reals:

@@ -14,16 +14,16 @@ _MOST_REMEMBERED = 100_000  # Windows.
 
 
 class Rule(NamedTuple):
-    """Its weight counts for each time that a run occurs, or once if a measure is over `above`."""
+    """Its weight counts for each occurrence of a run of words, or each unit of a measure."""
 
     feature: str
-    above: float | None = None  # None for a run of words.
+    above: float | None = None  # Makes it a step: it counts once if the measure is over this.
 
 
 class Ranker:
     def __init__(self, fluency: Fluency, weights: Mapping[Rule, float]) -> None:
         self._fluency, self._weights = fluency, weights
-        self._runs = {rule.feature: w for rule, w in weights.items() if rule.above is None}
+        self._slopes = {rule.feature: w for rule, w in weights.items() if rule.above is None}
         self._steps = _staircases(weights)
         self._windows: dict[Window, complex] = {}
 
@@ -52,6 +52,7 @@ class Ranker:
         sums = self._sum_windows(windows(tokens))
         score = sums.real
         for name, value in measures(tokens, sums.imag, features or {}).items():
+            score += value * self._slopes.get(name, 0.0)
             if steps := self._steps.get(name):
                 score += steps[1][bisect_left(steps[0], value)]
         return score
@@ -66,7 +67,7 @@ class Ranker:
                 known = self._windows = {}  # Not cleared: another thread may be reading it.
         new = [window for window in wanted if window not in known]
         for window, log_probability in zip(new, self._fluency.of_windows(new), strict=True):
-            weight = sum(self._runs.get(run, 0.0) for run in runs(window))
+            weight = sum(self._slopes.get(run, 0.0) for run in runs(window))
             known[window] = complex(weight, log_probability)
         return sum(map(known.__getitem__, wanted))
 

@@ -1,0 +1,1 @@
+"""Overgenerate and filter."""

@@ -141,7 +141,8 @@ def ngrams(training: Meanings) -> dict[str, Scorer]:
 
 def _fluency(model: Fluency, power: float, found: Sequence[Rated]) -> Reals:
     sizes = np.array([len(one.tokens) + 1.0 for one in found])
-    return model.of_wordings([one.tokens for one in found]) / sizes**power
+    scores: Reals = model.of_wordings([one.tokens for one in found]) / sizes**power
+    return scores
 
 
 def best_of(

@@ -63,7 +63,8 @@ def _alternatives(
     agent: TrainedAgent, language: str, replies: Iterator[Sentences], random: Random
 ) -> Iterator[list[Entry]]:
     """Only wordings that the agent could speak, in no telling order, and not all seen before."""
-    checker, seen = Checker(agent.domain, language), set()
+    checker = Checker(agent.domain, language)
+    seen: set[str] = set()
     for sentences in replies:
         # Named for what it says, so that files made at different times can be joined.
         name = "reply-" + hashlib.sha256(text_of(sentences).encode()).hexdigest()[:8]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple, TextIO
+from urllib.parse import quote, unquote
 
 from askback.domain.table.delimited import read_delimited
 from askback.domain.table.grid import Cell, locate
@@ -19,6 +20,7 @@ MAX_CHARACTERS = 2000
 WORST, BEST = 1, 5
 _NEEDED = ("reply", "wording", "rating")
 _OPTIONAL = ("language", "rater", "shape", "features")
+_PLAIN = ":>(),'"  # Marks that a feature's name keeps; any other is written as in a URL.
 _QUOTES = "“”"
 
 
@@ -35,7 +37,9 @@ def write_sheet(file: TextIO, entries: Iterable[Entry]) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(Entry._fields)
     for language, reply, wording, rating, shape, features in entries:
-        listed = " ".join(f"{name}={value:.6g}" for name, value in features.items() if value)
+        listed = " ".join(
+            f"{quote(name, _PLAIN)}={value:.6g}" for name, value in features.items() if value
+        )
         rated = "" if rating is None else f"{rating:g}"
         writer.writerow([language, reply, _as_text(wording), rated, _as_text(shape), listed])
 
@@ -110,5 +114,5 @@ def _features(text: str) -> dict[str, float]:
         if not (name and re.fullmatch(r"-?\d+(\.\d+)?(e[-+]\d\d)?", value)):
             remedy = "leave that column as `askback ratings` wrote it"
             raise ValueError(f"{written!r:.40} is not a feature such as clauses=2; {remedy}")
-        features[name] = float(value)
+        features[unquote(name)] = float(value)
     return features

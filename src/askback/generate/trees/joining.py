@@ -95,10 +95,11 @@ class _Builder:
     def _add(self, clause: Clause, setting: Setting) -> bool:
         last, choices = self._open, self.derivation.choices
         is_pronoun = last is not None and _shares_subject(last, clause, setting)
-        joins = [*self._strategy(self._random), Join.STOP] if last else [Join.STOP]
+        # Some families have no tree that can stand alone.
+        joins = [*self._strategy(self._random), Join.STOP, Join.REDUCE] if last else [Join.STOP]
         if last and last.root.label != _STATEMENT and last.position == setting.position:
             joins.sort(key=lambda join: join is Join.STOP)  # A question stays last.
-        for join in (*joins, Join.REDUCE):  # Some families have no tree that can stand alone.
+        for join in dict.fromkeys(joins):
             made = len(choices)
             if join is Join.STOP or last is None:
                 root = self._clause(clause, setting, is_pronoun)
@@ -144,7 +145,8 @@ class _Builder:
             root = second and adjoin(family or "", last.root, setting, second=second)
             return (root, second.ending(_PREDICATE)) if root and second else None
         host = last.root.ending(_REFERENT) if join is Join.RELATIVE else last.predicate
-        if not (host and clause.subject and (is_same or join is Join.RELATIVE)):
+        is_about = is_same or (join is Join.RELATIVE and last.position == setting.position)
+        if not (host and clause.subject and is_about):
             return None
         second = self._clause(clause, setting, is_same)
         predicate = second and second.ending(_PREDICATE)

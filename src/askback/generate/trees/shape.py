@@ -36,6 +36,10 @@ def shape_of(grammar: Grammar, sentences: Sequence[Sentence]) -> Shape:
 
 def setting_of(shape: Shape, position: int) -> Setting:
     outline = shape[position]
-    before = f"after.{shape[position - 1].key}" if position else "opening"
-    after = f"before.{shape[position + 1].key}" if position + 1 < len(shape) else "closing"
-    return Setting(position, frozenset((*outline.holes, *chain(*outline.features), before, after)))
+    facts = {*outline.holes, *chain(*outline.features)}
+    for side, at, edge in (("after", position - 1, "opening"), ("before", position + 1, "closing")):
+        if 0 <= at < len(shape):
+            facts |= {f"{side}.{shape[at].key}", f"{side}.{shape[at].key}.{shape[at].variant}"}
+        else:
+            facts.add(edge)
+    return Setting(position, frozenset(facts))

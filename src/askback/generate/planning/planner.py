@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from askback.generate.planning.sampling import sample
-from askback.generate.ranking import Ranker
-from askback.generate.sentence import Draft, Hole, Sentence, Turn
+from askback.generate.ranking import Ranker, with_holes
+from askback.generate.sentence import Draft, Sentence, Turn
 from askback.generate.trees.grammar import Grammar
 from askback.generate.trees.shape import Shape, shape_of
 
@@ -19,7 +19,7 @@ class _Ranking(NamedTuple):
 
 
 class Planner:
-    """The seed chooses among plans that tie, so that a long call does not sound like a recording."""
+    """The seed chooses among plans that tie, so that a call does not sound recorded."""
 
     def __init__(self, grammar: Grammar, ranker: Ranker) -> None:
         self._grammar, self._ranker = grammar, ranker
@@ -32,7 +32,7 @@ class Planner:
 
     def _rank(self, shape: Shape) -> _Ranking:
         scores = {
-            draft: self._ranker.score(_with_holes(draft), features)
+            draft: self._ranker.score(with_holes(draft), features)
             for draft, features in sample(self._grammar, shape, 0)
         }
         good = max(scores.values()) - _TIE
@@ -40,7 +40,3 @@ class Planner:
             tuple(sorted(scores, key=lambda draft: -scores[draft])),
             sum(score >= good for score in scores.values()),
         )
-
-
-def _with_holes(draft: Draft) -> str:
-    return " ".join(f"{{{word.name}}}" if isinstance(word, Hole) else word for word in draft)

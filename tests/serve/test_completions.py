@@ -51,7 +51,13 @@ class Chat:
         body = self.options | {"messages": [*self.messages, *extra]}
         response = self.client.post("/v1/chat/completions", json=body)
         assert response.status_code == 200, response.text
+        self.acts = response.json()["askback"]["acts"]
         return response.json()["choices"][0]["message"]
+
+    @property
+    def asks_consent(self):
+        """A form's last recap, and not a check of doubtful values."""
+        return "recap(" in self.acts and "Shall I" in self.messages[-1]["content"]
 
     def go_on(self):
         self.messages.append(self.ask())
@@ -66,7 +72,7 @@ class Chat:
     def to_recap(self, *turns):
         text = self.say(*turns)
         for _ in range(4):
-            if "Shall I" in text and "So that's" in text:
+            if self.asks_consent:
                 return text
             text = self.say("yes")
         raise AssertionError(self.messages)
@@ -303,7 +309,7 @@ def test_a_replay_that_differs_from_what_was_said_is_put_to_the_caller(client_fo
     recap = chat.to_recap(*TODAY)
     chat.client = client_for(agent, now="2027-03-10T09:20")
     again = chat.say("yes")
-    assert not chat.commits and "So that's" in again and not again.endswith(recap)
+    assert not chat.commits and chat.asks_consent and not again.endswith(recap)
     chat.client = client_for(agent, now="2027-03-10T09:20")
     chat.say("yes")
     chat.commit()

@@ -3,6 +3,9 @@ format: 1
 name: Askback Rail
 language: [en, es]
 
+generation:
+  method: planner
+
 tasks:
   enquire:
     timetable: timetable

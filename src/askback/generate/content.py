@@ -1,5 +1,7 @@
 """What a reply says, sentence by sentence, as the templates word it."""
 
+from dataclasses import replace
+
 from askback.acts import TASK, Act, Item, Kind
 from askback.domain.domain import Domain
 from askback.domain.effect import Done, Outcome, Rejected, Unknown
@@ -42,6 +44,12 @@ class Content:
             previous = act.kind
         distinct = {text_of(sentences): sentences for sentences in said}
         return sum(distinct.values(), ()) or self._phrases.sentence(message, "ask")
+
+    def rephrased(self, message: Message) -> Sentences:
+        """With the first asking's wording in place of a later one's, or the other way round."""
+        other = self.of(replace(message, attempt=0 if message.attempt else 1))
+        hints = (sentence for sentence in self.of(message) if sentence.key == "hint")
+        return (*(sentence for sentence in other if sentence.key != "hint"), *hints)
 
     def once_more(self) -> Sentences:
         """Opens a reply that would otherwise be the last one word for word."""

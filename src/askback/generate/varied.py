@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from askback.acts import format_acts
 from askback.domain.domain import Domain
 from askback.generate.content import Content
 from askback.generate.faithful import Checker, is_short_enough
@@ -38,26 +37,31 @@ class Varied:
 
     def word(self, message: Message) -> Worded:
         sentences, previous = self._content.of(message), message.previous_text
-        template = text_of(sentences)
         if all(sentence.fixed for sentence in sentences):
-            return Worded(template)
+            return Worded(text_of(sentences))
         asked, stale = _last_question(previous), []
-        for text in self._faithful(sentences, template, message):
-            if not _repeats(text, previous, asked):
-                return Worded(text)
-            stale.append(Worded(text))
-        fallback = Worded(template, is_fallback=True)
-        if not _repeats(template, previous, asked):
-            return fallback
-        for worded in (*stale, fallback):
-            if worded.text != previous:
+        for worded in self._wordings(sentences, message):
+            if worded.text != previous and (not asked or asked != _last_question(worded.text)):
                 return worded
-        # There is no other way to put it.
-        return fallback._replace(text=f"{text_of(self._content.once_more())} {template}")
+            stale.append(worded)
+        # There is no other way to put the question, but the reply as a whole can still differ.
+        again = stale[0]._replace(text=f"{text_of(self._content.once_more())} {previous}")
+        return next((worded for worded in stale if worded.text != previous), again)
+
+    def _wordings(self, sentences: Sentences, message: Message) -> Iterator[Worded]:
+        yield from self._with_fallback(sentences, message)
+        if not message.dictation and (other := self._content.rephrased(message)) != sentences:
+            yield from self._with_fallback(other, message)
+
+    def _with_fallback(self, sentences: Sentences, message: Message) -> Iterator[Worded]:
+        template = text_of(sentences)
+        yield from map(Worded, self._faithful(sentences, template, message))
+        yield Worded(template, is_fallback=True)
 
     def _faithful(self, sentences: Sentences, template: str, message: Message) -> Iterator[str]:
-        # Not the conversation's id: a replay of the same turns must find the same words.
-        seed = zlib.crc32(ascii((self._seed, message.turn, format_acts(message.acts))).encode())
+        # A replay of the same turns must find the same words. It has another conversation id,
+        # and after midnight even other acts for the same "tomorrow".
+        seed = zlib.crc32(ascii((self._seed, message.turn, template)).encode())
         turn = Turn(seed, message.attempt, message.previous_text)
         try:
             for draft in map(tuple, islice(self._drafter.draft(sentences, turn), MAX_DRAFTS)):
@@ -71,7 +75,3 @@ class Varied:
 def _last_question(text: str) -> str | None:
     questions: list[str] = _QUESTION.findall(text)
     return questions[-1] if questions else None
-
-
-def _repeats(text: str, previous: str, asked: str | None) -> bool:
-    return text == previous or (asked is not None and asked == _last_question(text))

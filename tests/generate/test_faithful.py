@@ -7,7 +7,7 @@ import pytest
 from askback.acts import parse_acts
 from askback.domain.wording import METHODS, TEMPLATES
 from askback.generate.content import Content
-from askback.generate.faithful import MAX_WORDS
+from askback.generate.faithful import MAX_WORDS, Checker
 from askback.generate.filling import fill
 from askback.generate.methods import load_generator, train_generator
 from askback.generate.sentence import NOUNS, Hole, Sentence, as_written, text_of
@@ -98,6 +98,16 @@ def test_no_lie_of_a_faulty_drafter_is_spoken(heard):
                 text, is_fallback = voice.word(message)
                 assert text == text_of(sentences), draft
                 assert is_fallback or all(sentence.fixed for sentence in sentences), draft
+
+
+def test_one_prompt_cannot_stand_for_another(heard):
+    language, [(domain, messages), *_] = heard
+    content, checker = Content(domain, language), Checker(domain, language)
+    asked = (f"request({slot})" for slot in ("origin", "destination", "date", "depart", "arrive"))
+    others = ("wait()", "bye()", "more()", "repeat()", "inform(outcome=done)", "relax(date)")
+    replies = [content.of(replace(messages[0], acts=parse_acts(a))) for a in (*asked, *others)]
+    for meant, said in itertools.product(replies, repeat=2):
+        assert (checker.fault(written(said), meant) is None) == (said == meant), text_of(said)
 
 
 def test_a_drafter_that_fails_or_never_stops_leaves_the_template(heard):

@@ -39,8 +39,8 @@ class ClaimReader:
     def __init__(self, language: Language) -> None:
         data = language.data("checks")
         self._is = {key: _words(text) for key, text in data.items() if isinstance(text, str)}
-        self._kept = [_words(text) for text in data["kept"]]
-        self._never_added = [_words(text) for text in data["never_added"]]
+        self._kept = [_words(text) for text in (*data["same"], *data["kept"])]
+        self._never_added = [_words(text) for text in (*data["same"], *data["never_added"])]
         self._cues = {f"#{name}": _words(text) for name, text in data["cues"].items()}
 
     def read(self, draft: Draft) -> Claims:

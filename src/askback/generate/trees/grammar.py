@@ -1,12 +1,13 @@
 """A language's trees.toml: its families of trees, and the clauses of each sentence."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 from askback.errors import LanguageError
-from askback.generate.trees.notation import Branch, Elementary, Kind, read_tree
+from askback.generate.trees.notation import Branch, Elementary, Kind, Leaf, read_tree
 from askback.language.language import load_language
 
 SUBJECT, SECOND = "subject", "second"  # Sites that a plan fills, and no family.
@@ -52,8 +53,7 @@ class Grammar:
                 known = self._patterns.setdefault(hole, [])
                 known += [(name, re.compile(text, re.I | re.X)) for name, text in features.items()]
         self._features = lru_cache(maxsize=1024)(self._find_features)
-        if unknown := sorted(set(self._unknown())):
-            raise LanguageError(f"{place}: nothing defines {', '.join(unknown)}")
+        self._check_names()
 
     def features(self, holes: Mapping[str, str]) -> tuple[tuple[str, ...], ...]:
         """What the grammar can tell of each hole's words: `noun.feminine`, `noun.vowel`."""
@@ -75,20 +75,26 @@ class Grammar:
         except ValueError as error:
             raise LanguageError(f"{self._place}: trees.{family}: {text!r}: {error}") from None
 
-    def _unknown(self) -> Iterator[str]:
-        named = [*self.connectives.values()]
-        named += [name for pair in self.connectives for name in pair]
+    def _check_names(self) -> None:
+        held = {name: set(_named(trees)) for name, trees in self.families.items()}
+        named = {*self.connectives.values()}.union(*self.connectives, *held.values())
         for clauses in self.clauses.values():
-            named += [name for c in clauses for name in (c.subject, c.predicate) if name]
-        for trees in self.families.values():
-            for node in (node for tree in trees for node in tree.root.walk()):
-                if isinstance(node, Branch):
-                    named += node.adjuncts
-                elif node.kind is Kind.SITE and node.name not in (SUBJECT, SECOND):
-                    named.append(node.name)
-                elif node.kind is Kind.LEMMA and node.name not in self._forms:
-                    yield f"forms.{node.name}"
-        yield from (f"trees.{name}" for name in named if name not in self.families)
+            named.update(name for c in clauses for name in (c.subject, c.predicate) if name)
+        lemmas = {
+            node.name
+            for trees in self.families.values()
+            for tree in trees
+            for node in tree.root.walk()
+            if isinstance(node, Leaf) and node.kind is Kind.LEMMA
+        }
+        unknown = [f"trees.{name}" for name in named.difference(self.families)]
+        unknown += [f"forms.{name}" for name in lemmas.difference(self._forms)]
+        if unknown:
+            raise LanguageError(f"{self._place}: nothing defines {', '.join(sorted(unknown))}")
+        try:
+            TopologicalSorter(held).prepare()
+        except CycleError as error:  # Its derivations might never end.
+            raise LanguageError(f"{self._place}: trees.{error.args[1][0]} holds itself") from None
 
 
 @cache
@@ -101,3 +107,12 @@ def load_grammar(code: str) -> Grammar:
 def _clause(text: str) -> Clause:
     subject, _, predicate = text.removesuffix("?").rpartition(" ")
     return Clause(subject, predicate, text.endswith("?"))
+
+
+def _named(trees: Iterable[Elementary]) -> Iterator[str]:
+    """The families that may be substituted in these trees, or adjoined to them."""
+    for node in (node for tree in trees for node in tree.root.walk()):
+        if isinstance(node, Branch):
+            yield from node.adjuncts
+        elif node.kind is Kind.SITE and node.name not in (SUBJECT, SECOND):
+            yield node.name

@@ -98,3 +98,5 @@ es:
     never: cubro
   - says: [[recap, =reservar]]
     never: repito
+  - says: [[unlisted, choice, {value: coreana}]]
+    never: tengo coreana

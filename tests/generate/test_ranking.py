@@ -88,7 +88,7 @@ def test_one_rated_reply_overturns_the_shipped_taste(tmp_path):
     default, pairs = teach("en", ()), itertools.chain(*map(ordered_pairs, shipped_ratings("en")))
     liked, disliked = max(pairs, key=lambda p: default.score(*p[0][:2]) - default.score(*p[1][:2]))
     entries = [
-        Entry("en", "r", "words", stars, " ".join(one.tokens), one.features)
+        Entry("en", "r", " ".join(one.tokens), stars, " ".join(one.tokens), one.features)
         for one, stars in ((liked, 2), (disliked, 4))
     ]
     write_sheet(text := io.StringIO(), entries)
@@ -103,9 +103,9 @@ def test_a_sheet_stays_text_and_reads_back_as_spreadsheets_save_it(tmp_path, del
         Entry(
             "es",
             f"reply-{at // 3}",
-            random.choice("=+-@") + "".join(random.choices('1ñ,;" \n', k=8)),
+            random.choice("=+-@") + "".join(random.choices('1ñ,;" \n', k=8)) + " sale?",
             random.choice([1, 2.5, 5]),
-            f"¿ sale {{a{at}}} ?",
+            f"{{a{at}}} sale ?",
             {"join:stop(a,b)": at + 1, "tree:sí que=%": -1.25e-07},
         )
         for at in range(9)
@@ -133,6 +133,19 @@ def test_raters_are_kept_apart_and_a_typed_wording_needs_no_plan(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("wording", "seen"),
+    [
+        ("¿Sale del norte?", "¿ sale de {x} ?"),
+        ("¿Sale del norte? Dígame", None),
+        ("¿Va a Y?", None),
+    ],
+)
+def test_an_edited_wording_is_rated_and_not_its_old_shape(tmp_path, wording, seen):
+    path = saved(tmp_path, f"reply,wording,rating,shape\nr,{wording},5,¿ sale de {{x}} ?\n")
+    assert read_sheet(path, "es") == [[Rated(tokenise(seen or wording), {}, 5)]]
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         (HEADER + "r,Hi,5\nr,Hello,6\n", r"csv:3: a rating is a number from 1 to 5.*'6'"),
@@ -141,6 +154,7 @@ def test_raters_are_kept_apart_and_a_typed_wording_needs_no_plan(tmp_path):
         ("reply,wording,rating,features\nr,Hi,5,x=inf\n", r"csv:2: 'x=inf' is not a feature"),
         ("reply,wording,ratings\nr,Hi,5\n", r"no column 'rating'; did you mean 'ratings'"),
         (HEADER + "r,Hi,5\n" * 51, r"csv:52: a reply has at most 50"),
+        ("language," + HEADER + "en,r,Hi,5\neng,r,Hey,3\n", r"csv:3: no language 'eng'"),
         (HEADER + "r,Hi,\n", r"no rated wordings in 'en'"),
         (HEADER + "r,Hi,4\nr,Hello,4\ns,Bye,1\n", r"prefers no wording to another"),
     ],

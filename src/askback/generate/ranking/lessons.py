@@ -8,8 +8,8 @@ from askback.generate.ranking.boosting import Lesson, Schedule, fit, ordered_pai
 from askback.generate.ranking.features import Comparison
 from askback.generate.ranking.ranker import Ranker
 from askback.generate.ranking.sheet import read_sheet
+from askback.language.language import load_language
 
-_LANGUAGES = Path(__file__).parents[2] / "language"
 SHIPPED = Schedule(rounds=60, rules_a_round=20, caution=10.0)
 # Bold enough that a few rated replies overturn what hundreds of shipped ones taught.
 USERS = Schedule(rounds=100, rules_a_round=10, rate=0.5, caution=1.0)
@@ -21,7 +21,7 @@ def teach(language: str, files: Sequence[Path]) -> Ranker:
 
 
 def shipped_ratings(language: str) -> list[Comparison]:
-    path = _LANGUAGES / language / "ratings.csv"
+    path = load_language(language).folder / "ratings.csv"
     return read_sheet(path, language) if path.is_file() else []
 
 

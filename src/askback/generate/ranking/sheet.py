@@ -1,17 +1,21 @@
 """The CSV file of wordings that people rate in a spreadsheet."""
 
 import csv
+import glob
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple, TextIO
 from urllib.parse import quote, unquote
 
 from askback.domain.table.delimited import read_delimited
 from askback.domain.table.grid import Cell, locate
-from askback.domain.text import reading
+from askback.domain.text import reading, suggest
 from askback.errors import DataError
-from askback.generate.ranking.features import Comparison, Rated, tokenise
+from askback.generate.ranking.features import Comparison, Rated, Tokens, tokenise
+from askback.language.language import language_codes
 
 MAX_BYTES = 8 * 2**20
 MAX_ROWS = 20_000
@@ -64,10 +68,10 @@ def read_sheet(path: Path, language: str) -> list[Comparison]:
         if row["rating"] is None:
             continue
         try:
-            read = _read_row(row)
+            read, code = _read_row(row), _language(row.get("language") or language)
         except ValueError as error:
             raise DataError(f"{grid.where(number)}: {error}") from None
-        if str(row.get("language") or language).lower() == language:
+        if code == language:
             wordings = replies.setdefault((row["reply"], row.get("rater")), [])
             wordings.append(read)
             if len(wordings) > MAX_WORDINGS:
@@ -83,14 +87,15 @@ def _read_row(row: Mapping[str, Cell]) -> tuple[Rated, Rated | None]:
             raise ValueError(f"the row has a rating but no {name}")
     if any(len(str(cell)) > MAX_CHARACTERS for cell in row.values()):
         raise ValueError(f"a cell is longer than the limit of {MAX_CHARACTERS:,} characters")
-    rating, shape = _rating(str(row["rating"])), row.get("shape")
+    rating, shape = _rating(str(row["rating"])), _tokens(row.get("shape") or "")
     spoken = Rated(_tokens(row["wording"]), {}, rating)
     features = _features(str(row.get("features") or ""))
-    return spoken, Rated(_tokens(shape), features, rating) if shape else None
+    is_planned = shape and _is_shape_of(shape, spoken.tokens)
+    return spoken, Rated(shape, features, rating) if is_planned else None
 
 
 def _alike(wordings: list[tuple[Rated, Rated | None]]) -> Comparison:
-    """A wording typed in by hand has no plan, so it is compared with the others as spoken."""
+    """A wording that was typed or edited has no plan, so all are then compared as spoken."""
     planned = [plan for _, plan in wordings if plan]
     return planned if len(planned) == len(wordings) else [spoken for spoken, _ in wordings]
 
@@ -99,10 +104,21 @@ def _tokens(cell: Cell) -> list[str]:
     return tokenise(str(cell).strip(_QUOTES + '"'))
 
 
+def _is_shape_of(shape: Tokens, spoken: Tokens) -> bool:
+    """False if the wording has been edited. Full stops are left out, as a value may end in one."""
+    pattern = "".join("*" if word[0] == "{" else glob.escape(word) for word in shape)
+    return fnmatchcase("".join(spoken).replace(".", ""), pattern.replace(".", ""))
+
+
+def _language(cell: Cell) -> str:
+    if (code := str(cell).lower()) not in language_codes():
+        raise ValueError(f"no language {cell!r:.40}; {suggest(code, language_codes())}")
+    return code
+
+
 def _rating(text: str) -> float:
-    if re.fullmatch(r"\d+([.,]\d+)?", text):
-        rating = float(text.replace(",", "."))
-        if WORST <= rating <= BEST:
+    with suppress(ValueError):
+        if WORST <= (rating := float(text.replace(",", "."))) <= BEST:
             return rating
     raise ValueError(f"a rating is a number from {WORST} to {BEST}, or empty, not {text!r:.40}")
 

@@ -145,11 +145,14 @@ def test_a_retry_of_the_turn_that_books_books_once(line_for, pizza):
 def test_an_order_by_keypad(line_for, pizza):
     phone = Phone(line_for(pizza))
     phone.say("a pepperoni pizza please")
-    assert "type the number" in phone.answer()
-    assert phone.twiml.find("Gather").get("numDigits") == "2"
-    assert "size" in phone.answer(Digits="12")
-    assert "press 1 for small, 2 for medium" in phone.answer()
-    phone.answer(Digits="2")
+    for _ in range(2):  # In whichever order the policy has learned to ask.
+        if "size" in phone.text:
+            assert "press 1 for small, 2 for medium" in phone.answer()
+            phone.answer(Digits="2")
+        else:
+            assert "type the number" in phone.answer()
+            assert phone.twiml.find("Gather").get("numDigits") == "2"
+            phone.answer(Digits="12")
     recap = phone.text
     assert "medium" in recap and "12" in recap and phone.answer(Digits="*") == recap
     assert "press 1 for yes or 2 for no" in phone.answer(Digits="7")

@@ -14,7 +14,7 @@ from benchmarks.generation.rnnlg_scoring import KEYWORDS, References, slot_error
 VENUES = ("restaurant", "hotel")
 TOP = 5  # The published scores count five outputs for each act.
 GAMMA = 0.5
-NEGATIONS = ("no", "not", "cannot", "t", "none", "unable", "without", "regardless")
+NEGATIONS = ("no", "not", "cannot", "t", "none", "nothing", "0", "unable", "without", "regardless")
 # The words by which a sentence says which slot does not matter, or is not known.
 _TOPICS = {
     "area": ("area", "location", "part"),

@@ -92,10 +92,10 @@ def _measure(folder: Path, venue: str, split: str) -> dict[str, Any]:
 
     acts = [item.act for item in items]
     meanings = {meaning_of(act) for act in acts}
-    chosen = {meaning: generator.wordings(meaning, GAMMA) for meaning in meanings}
-    likeliest = {}
+    chosen, likeliest = {}, {}
     for meaning in meanings:
         paths = generator.paths(meaning, GAMMA)
+        chosen[meaning] = generator.rank(meaning, paths)
         likeliest[meaning] = sorted(paths, key=paths.__getitem__, reverse=True)
     references = References(items, venue)
 

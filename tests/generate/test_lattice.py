@@ -40,7 +40,7 @@ def domain():
 
 @pytest.fixture
 def speaker(domain, tmp_path):
-    def speaker(replies="", gamma=1.0):
+    def speaker(replies="more: Anything else?", gamma=1.0):
         (path := tmp_path / "replies.txt").write_text(replies, encoding="utf-8")
         own = replace(domain, generation=Generation("lattice", gamma, {"en": (path,)}))
         drafter = lattice.load(own, "en", lattice.train(own, "en", 0))
@@ -158,3 +158,13 @@ def test_example_replies_come_first_and_are_recombined(speaker):
 def test_a_bad_reply_is_refused_with_its_line(speaker, line, message):
     with pytest.raises(DomainError, match=f"replies.txt:2: .*{message}"):
         speaker(f"more: Anything else?\n{line}\n")
+
+
+def test_a_file_with_no_replies_is_refused(speaker):
+    with pytest.raises(DomainError, match="holds no example replies"):
+        speaker("# To do\n")
+
+
+def test_a_beam_that_goes_round_in_a_loop_is_made_to_end():
+    generator = Overgenerator(examples("inform", "very " * 50 + "{good}"))
+    assert generator.paths(Meaning("inform", ("good",)), 0.5, beam=1)

@@ -1,7 +1,7 @@
 """Overgenerate and filter, from example sentences: for an agent and for a public corpus alike."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from askback.generate.lattice.concepts import ConceptModel
 from askback.generate.lattice.consensus import agreement
@@ -34,11 +34,14 @@ class Overgenerator:
         return search(self._concepts, self._fluency, meaning, gamma, beam)
 
     def wordings(self, meaning: Meaning, gamma: float, beam: int = 100) -> list[Wording]:
+        """The paths, best first."""
+        return self.rank(meaning, self.paths(meaning, gamma, beam))
+
+    def rank(self, meaning: Meaning, paths: Mapping[Wording, float]) -> list[Wording]:
         """The paths, in order of their agreement with the examples and with each other.
 
         Those that negate more or less than the meaning does come last.
         """
-        paths = self.paths(meaning, gamma, beam)
         gains = agreement(paths, self._said.get(meaning, [])) if paths else {}
         misfit = self._polarity.misfit
         return sorted(gains, key=lambda wording: (misfit(meaning, wording), -gains[wording]))

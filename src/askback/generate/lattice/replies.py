@@ -1,7 +1,6 @@
 """The user's example replies: a text file with one `prompt: wording` a line."""
 
 import difflib
-from collections.abc import Iterator
 from pathlib import Path
 
 from askback.domain.domain import Domain
@@ -13,7 +12,7 @@ from askback.generate.lattice.meaning import Example, Wording, concepts_of
 from askback.generate.lattice.patterns import expand
 from askback.generate.sentence import NOUNS
 
-MAX_EXAMPLES = 5000
+MAX_EXAMPLES = 2000
 MAX_LINE = 1000
 
 
@@ -37,8 +36,11 @@ def read_replies(domain: Domain, language: str) -> list[Example]:
     return examples
 
 
-def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    return ((place, line) for place, line in numbered_lines(path) if line and line[0] != "#")
+def _lines(path: Path) -> list[tuple[str, str]]:
+    lines = [(place, line) for place, line in numbered_lines(path) if line and line[0] != "#"]
+    if not lines:
+        raise DomainError(f"{path} holds no example replies; add some, or do not name the file")
+    return lines
 
 
 def _split(line: str, repertoire: Repertoire) -> tuple[str, str]:

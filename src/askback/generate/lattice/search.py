@@ -13,7 +13,11 @@ from askback.generate.lattice.fluency import EDGE, Fluency
 from askback.generate.lattice.meaning import Meaning, Wording
 
 MAX_WORDS = 60
-_CONCEPT_BONUS = 2.0  # Lets paths that have stated more compete with those that put it off.
+# For each concept stated, so that paths which put one off do not fill the beam. The larger ones
+# are tried if no path ends, as when the words that lead to a concept are rare.
+_BONUSES = (2.0, 8.0, 32.0)
+_HOPELESS = 12.0  # Once there is a choice, the search stops this far below the best wording.
+_CHOICE = 5
 
 
 class _Path(NamedTuple):
@@ -26,6 +30,13 @@ def search(
     model: ConceptModel, fluency: Fluency, meaning: Meaning, gamma: float, beam: int
 ) -> dict[Wording, float]:
     """The wordings found, with log P(W|C) + gamma log P(W), divided by 1 + gamma."""
+    searches = (_beam_search(model, fluency, meaning, gamma, beam, bonus) for bonus in _BONUSES)
+    return next(filter(None, searches), {})
+
+
+def _beam_search(
+    model: ConceptModel, fluency: Fluency, meaning: Meaning, gamma: float, beam: int, bonus: float
+) -> dict[Wording, float]:
     tokens = model.vocabulary.tokens
     onward = {(END, meaning.concepts): model.stretches(meaning, END, meaning.concepts)}
     paths = [_Path((EDGE,) * HISTORY, *option) for option in onward[END, meaning.concepts]]
@@ -33,12 +44,14 @@ def search(
     for length in range(MAX_WORDS):
         if not paths or len(found) >= 3 * beam:
             break
+        if len(found) >= _CHOICE and max(p.score for p in paths) < max(found.values()) - _HOPELESS:
+            break
         history = list(np.array([path.symbols[: -HISTORY - 1 : -1] for path in paths]).T)
         settings = np.array([model.setting(meaning, path.stretch) for path in paths])
         arcs = model.following(history, settings) + gamma * fluency.following(history)
         scores = arcs / (1 + gamma) + np.array([[path.score] for path in paths])
         owed = np.array([[len(p.stretch.left) + bool(p.stretch.coming)] for p in paths])
-        promise = (scores - _CONCEPT_BONUS * owed).ravel()
+        promise = (scores - bonus * owed).ravel()
         best = np.argpartition(-promise, min(beam, len(promise) - 1))[:beam]
         extended = []
         for place in sorted(best[np.isfinite(promise[best])].tolist()):

@@ -1,7 +1,7 @@
 """Searches the lattice of every prompt once, so that a turn only has to choose among the best."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,7 +18,7 @@ from askback.generate.lattice.replies import read_replies
 Scored: TypeAlias = dict[Meaning, dict[Wording, float]]
 
 _KEPT = 12  # Wordings of each source for each shape of a prompt.
-_BEAM = 20
+_BEAM = 12
 _OWN_LEAD = 100.0  # The user's wordings come before the grammar's, whatever the chance draw.
 _NEW = 1.0  # How far a new path stands behind one that the user wrote once.
 
@@ -48,23 +48,31 @@ def train(domain: Domain, language: str, seed: int) -> dict[str, NDArray[Any]]:
 
 
 def _imitate(replies: Sequence[Example], gamma: float) -> Scored:
-    """The user's replies, and the concept model's new paths through them."""
+    """The user's replies, and the concept model's new paths through those of each prompt."""
     scored: Scored = defaultdict(dict)
-    if not replies:
-        return scored
-    generator = Overgenerator(replies)
-    heard = defaultdict(set)
     for (meaning, wording), count in Counter(replies).items():
-        heard[meaning.act].update(_triples(wording))
         scored[_shape(meaning)][wording] = float(np.log(count))
-    for meaning in _meanings(replies):
-        for wording in generator.wordings(meaning, gamma, _BEAM):
-            # A few examples teach no grammar, so a path may cross from one to another only where
-            # they share two words, and may not go round in a loop.
-            triples = _triples(wording)
-            if heard[meaning.act].issuperset(triples) and len(set(triples)) == len(triples):
-                scored[_shape(meaning)].setdefault(wording, -_NEW)
+    by_act = defaultdict(list)
+    for reply in replies:
+        by_act[reply.meaning.act].append(reply)
+    for examples in by_act.values():
+        for meaning, wording in _recombine(examples, gamma):
+            scored[_shape(meaning)].setdefault(wording, -_NEW)
     return scored
+
+
+def _recombine(replies: Sequence[Example], gamma: float) -> Iterator[Example]:
+    """A few examples teach no grammar, so a path crosses between two only on a shared word pair."""
+    if len(set(replies)) < 2:
+        return
+    generator = Overgenerator(replies)
+    heard = {triple for reply in replies for triple in _triples(reply.wording)}
+    for meaning in _meanings(replies):
+        for wording in generator.paths(meaning, gamma, _BEAM):
+            triples = _triples(wording)
+            goes_round = len(set(triples)) < len(triples)
+            if heard.issuperset(triples) and not goes_round:
+                yield Example(meaning, wording)
 
 
 def _meanings(replies: Sequence[Example]) -> list[Meaning]:

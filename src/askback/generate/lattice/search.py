@@ -38,6 +38,7 @@ def _beam_search(
     model: ConceptModel, fluency: Fluency, meaning: Meaning, gamma: float, beam: int, bonus: float
 ) -> dict[Wording, float]:
     tokens = model.vocabulary.tokens
+    states = np.array([bool(token.concept) for token in tokens])
     onward = {(END, meaning.concepts): model.stretches(meaning, END, meaning.concepts)}
     paths = [_Path((EDGE,) * HISTORY, *option) for option in onward[END, meaning.concepts]]
     found: dict[Wording, float] = {}
@@ -51,7 +52,7 @@ def _beam_search(
         arcs = model.following(history, settings) + gamma * fluency.following(history)
         scores = arcs / (1 + gamma) + np.array([[path.score] for path in paths])
         owed = np.array([[len(p.stretch.left) + bool(p.stretch.coming)] for p in paths])
-        promise = (scores - bonus * owed).ravel()
+        promise = (scores + bonus * (states - owed)).ravel()
         best = np.argpartition(-promise, min(beam, len(promise) - 1))[:beam]
         extended = []
         for place in sorted(best[np.isfinite(promise[best])].tolist()):

@@ -53,17 +53,15 @@ def consult(
 
 def settle_half_day(domain: Domain, sheet: Sheet, now: datetime) -> None:
     """ "At ten" is not ten at night where a diary has rows only in the morning."""
-    task = domain.tasks[domain.tasks[sheet.task].after or sheet.task]
-    if task.kind is not TaskKind.SEARCH or task.source is None or task.id is None:
-        return
-    for name in task.slots:
+    diaries = (task for task in domain.tasks.values() if task.kind is TaskKind.SEARCH and task.id)
+    for source, name in ((t.source, name) for t in diaries for name in t.slots if t.source):
         slot = sheet.read(name)
         if domain.slots[name].type is not SlotType.TIME or slot.grounding > Grounding.HEARD:
             continue
         rivals = {v: w.start for v, p in slot.values[:2] if p > RIVAL and (w := Window.parse(v))}
         starts = [start for start in rivals.values() if start is not None]
         if len(starts) == 2 and abs(starts[0] - starts[1]) == DAY // 2:
-            shut = [v for v, at in rivals.items() if not _is_open(task.source, name, at or 0, now)]
+            shut = [v for v, at in rivals.items() if not _is_open(source, name, at or 0, now)]
             if len(shut) == 1:
                 sheet.rule_out(name, shut)
 

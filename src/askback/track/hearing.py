@@ -135,7 +135,8 @@ def _pick(sheet: Sheet, act: Act) -> tuple[Said, int, int]:
         raise InputError(f"pick({which}) needs a position from 1, first or last")
     if sheet.move is Move.SELECT and step in (1, 2, FIRST, LAST):
         s = sheet.call["subject"]
-        return Said.INFORM, s, sheet.row[s]["stated" if step in (1, FIRST) else "rival"]
+        value = sheet.row[s]["stated" if step in (1, FIRST) else "rival"]
+        return Said.INFORM, s, MISSED if value == NONE else value  # `after` may name only one.
     return Said.STEP, 0, step
 
 

@@ -291,3 +291,9 @@ def test_a_lone_word_that_sounds_like_the_count_asked_for_is_that_count(
 ):
     talk = call(embedded).say("inform(origin=Madrid)&inform(destination=Barcelona)")
     assert talk.say("inform(task=book)", word).slots["passengers"] == count
+
+
+def test_picking_the_second_of_one_gives_no_value(call, pizza):
+    talk = call(pizza).say("pick(2)", after="select(size=large)")
+    slot = talk.state.belief.slots["size"]
+    assert sum(p for _, p in slot.values) + slot.other + slot.unsaid == pytest.approx(1)

@@ -1,4 +1,4 @@
-"""When the simulated calls are made. It never depends on the day of the run."""
+"""When the simulated calls are made. Only a diary makes it depend on the day of the run."""
 
 from datetime import date, datetime, time, timedelta
 
@@ -12,6 +12,9 @@ _DAYS_TRIED, _JOURNEYS_TRIED = 12, 12
 def clock_for(domain: Domain) -> datetime:
     """Early on a day when the agent's timetable, if it has one, runs the most."""
     usual = datetime.combine(_USUAL_DAY, _HOUR)
+    for diary in (task for task in domain.tasks.values() if task.kind is TaskKind.SEARCH):
+        if any(diary.schedule) and diary.source and not diary.source.search({}, usual).matching:
+            return datetime.combine(datetime.now(domain.timezone).date(), _HOUR)
     timetables = (t.source for t in domain.tasks.values() if t.kind is TaskKind.TIMETABLE)
     source = next(timetables, None)
     journeys = source.sample(_JOURNEYS_TRIED, 0) if source else []

@@ -70,6 +70,8 @@ def test_an_answer_names_the_count_and_the_assumed_day(say):
 @pytest.mark.parametrize(
     ("row", "values", "expected"),
     [
+        ({}, {"depart": "17:00.."}, "leaving at 5 pm or later. The first is"),
+        ({}, {"depart": "..18:00"}, "leaving at 6 pm or earlier. The first is"),
         ({}, {"arrive": "..18:00"}, "arriving by 6 pm. The latest is"),
         ({"destination": "LONDON KX"}, {"destination": "London"}, "at King's Cross at 5:40 pm"),
         ({"date": "2027-03-12", "departs": "00:40"}, {}, "leave on Friday 12 March at 12:40 am"),
@@ -90,6 +92,20 @@ def test_an_answer_names_the_count_and_the_assumed_day(say):
 )
 def test_a_journey_says_what_differs_from_the_request(say, row, values, expected):
     assert expected in say("offer()", row=TRAIN | row, values=TRIP | values, found=THREE)
+
+
+@pytest.mark.parametrize(
+    ("count", "expected"), [(1, "There's one more train"), (3, "There are 3 more trains")]
+)
+def test_a_count_of_what_is_left_today_is_not_given_as_the_whole(say, count, expected):
+    today = {"date": "2027-03-10"}
+    values, found = TRIP | today | {"depart": "00:30.."}, Found(matching=range(count))
+    assert say("offer()", row=TRAIN | today, values=values, found=found).startswith(expected)
+
+
+def test_a_time_just_offered_is_not_said_twice(say):
+    text = say("offer()&inform(arrives,duration)", row=TRAIN, values=TRIP, found=THREE)
+    assert text.count("5:40 pm") == 1 and "28 minutes" in text
 
 
 def test_questions_about_a_journey(say):

@@ -106,7 +106,7 @@ def inform(phrases: Phrases, message: Message, item: Item) -> Sentences:
     if own is not None:
         return phrases.prompts.built_in("verdict", (verdict,), {}) + own
     if fact is None:
-        variants = (*label.variants, "plural" if label.singular else "")
+        variants = (f"={label.text}:{value}", *label.variants, "plural" if label.singular else "")
         if truth := phrases.truth(value):
             verdict = truth
             variants = phrases.truth_variants(label, truth)
@@ -183,7 +183,7 @@ def report(phrases: Phrases, message: Message, outcome: Outcome) -> Sentences:
 def _reference(phrases: Phrases, message: Message, reference: str) -> Sentences:
     signs = phrases.words["signs"]
     spelling = ", ".join(signs.get(sign, sign) for sign in reference if not sign.isspace())
-    variant = "short" if len(reference) == 1 else None
+    variant = "short" if len(reference) == 1 else "digits" if reference.isdigit() else None
     return phrases.sentence(message, "reference", variant, reference=reference, spelling=spelling)
 
 

@@ -23,6 +23,7 @@ from askback.generate.sentence import (
 __all__ = ["Content", "Draft", "Drafter", "Hole", "Sentence", "Turn"]
 
 _ACKNOWLEDGED = {Cue.RESTART, Cue.THANKS, Cue.DROPPED, Cue.GONE}
+_TIMES = {"depart": "departs", "departs": "departs", "arrive": "arrives", "arrives": "arrives"}
 _OUTCOMES: dict[str | None, Outcome] = {"rejected": Rejected(""), "unknown": Unknown()}
 
 
@@ -36,6 +37,8 @@ class Content:
         said = [self._opening(message)]
         previous = None
         for act in message.acts:
+            if act.kind is Kind.INFORM:
+                act = Act(act.kind, self._unsaid(message, act.items, sum(said, ())))
             # A greeting that ends in a question has asked already.
             if not (
                 act.kind is Kind.ASK and previous is Kind.GREET and text_of(said[-1]).endswith("?")
@@ -54,6 +57,22 @@ class Content:
     def once_more(self) -> Sentences:
         """Opens a reply that would otherwise be the last one word for word."""
         return self._phrases.prompts.built_in("once_more", (), {})
+
+    def _unsaid(
+        self, message: Message, items: tuple[Item, ...], said: Sentences
+    ) -> tuple[Item, ...]:
+        """Without the times that a journey offered in this same reply has just given."""
+        phrases, row = self._phrases, message.row or {}
+        offer = text_of(tuple(sentence for sentence in said if sentence.key == "journey"))
+
+        def is_said(field: str) -> bool:
+            column = _TIMES.get(field, "")
+            if column not in row or field in message.checked:
+                return False
+            is_own = any(phrases.prompts.own("inform", (field,)))
+            return not is_own and f" {phrases.cell(column, row, message)}" in offer
+
+        return tuple(item for item in items if not (offer and is_said(item.slot)))
 
     def _opening(self, message: Message) -> Sentences:
         if message.cue is Cue.HELP:

@@ -1,6 +1,8 @@
 """A timetable's rows in words."""
 
-from askback.acts import DONTCARE
+from datetime import datetime
+
+from askback.acts import DONTCARE, Window
 from askback.domain.source import Row
 from askback.generate.message import Message, Step
 from askback.generate.phrases import Phrases, read_date
@@ -35,7 +37,7 @@ def offer_journey(
 
     variant: str = step
     if step is Step.BEST:
-        variant = _best(values, count, today)
+        variant = _best(values, count, message.now)
     leaves = _call(phrases, message, row, "origin", values)
     if row.get("date", today) != values.get("date", today):
         leaves = f"{phrases.cell('date', row, message)} {leaves}"
@@ -112,14 +114,16 @@ def _notes(phrases: Phrases, message: Message, row: Row) -> Sentences:
     return phrases.prompts.built_in("inform", (), {"fact": fact}) if fact else ()
 
 
-def _best(values: dict[str, str], count: int, today: str) -> str:
+def _best(values: dict[str, str], count: int, now: datetime) -> str:
+    # Where the hours asked for have begun, the count is only of those still to leave.
+    window = Window.parse(values.get("depart", ""))
+    start = (window.start if window else None) or 0
+    has_begun = values["date"] == now.date().isoformat() and start < now.hour * 60 + now.minute
     if count <= 1:
-        return "only" if count else "uncounted"
-    if values.get("depart", DONTCARE) != DONTCARE:
-        return "earliest"
-    if values.get("arrive", DONTCARE) != DONTCARE:
+        return "uncounted" if not count else "one_left" if has_begun else "only"
+    if window is None and values.get("arrive", DONTCARE) != DONTCARE:
         return "latest"
-    return "soonest" if values["date"] == today else "earliest"
+    return "soonest" if has_begun else "earliest"
 
 
 def _vehicle(phrases: Phrases, message: Message, row: Row) -> str:

@@ -197,14 +197,18 @@ class Phrases:
 
     def items(self, items: Iterable[tuple[str, str | None]], message: Message) -> str:
         """Values in a row: "from Leeds to York tomorrow, 2 passengers"."""
-        given, text = list(items), ""
+        given, text, previous = list(items), "", ""
         for position, runs_on, joined in self._layout(*[slot for slot, _ in given]):
             slot, value = given[position]
             if joined and value and value != DONTCARE:
                 said = self.part("joined", joined, value=self.value(slot, value, message))
             else:
                 said = self.item(slot, value, message)
-            text += (" " if runs_on else ", " if text else "") + said
+            if previous == TASK != slot:
+                text = self.part("task_with", *self.label(slot).variants, task=text, value=said)
+            else:
+                text += (" " if runs_on else ", " if text else "") + said
+            previous = slot
         return text
 
     def qualities(self, values: Mapping[str, str], message: Message) -> str:
@@ -257,6 +261,8 @@ class Phrases:
             variants = (TASK,)
         elif (truth := self.truth(value)) and (label.type is None or self.is_yes_or_no(slot)):
             variants = self.truth_variants(label, truth)
+        elif label.type is SlotType.TIME and (bound := self._bound(slot, value, said, form)):
+            variants, said = bound[:1], bound[1]
         elif label.type is SlotType.NUMBER and label.singular:
             variants, name = ("counted",), label.singular if value == "1" else name
         elif label.type is SlotType.CHOICE and name.casefold() in said.casefold().split():
@@ -266,6 +272,19 @@ class Phrases:
         elif label.type is SlotType.CHOICE and slot in self._searched and said[:1].isupper():
             variants = (*variants[:-1], "proper", variants[-1])  # Not "Ann Pike translator".
         return self.part(form, *variants, slot=name, value=said)
+
+    def _bound(self, slot: str, value: str, said: str, form: str) -> tuple[str, str] | None:
+        """The variant and the time of a window with one end: "leaving from" suggests a place."""
+        window = Window.parse(value)
+        if window is None:
+            return None
+        start, end = window.in_role(self.domain.slots[slot].role)
+        minute = end if start is None else start
+        if minute is None or None not in (start, end):
+            return None
+        variant = f"{self._role(slot)}_{'by' if start is None else 'from'}"
+        time = self.sayer.time(minute)
+        return (variant, time) if time in said and self.prompts.has_part(form, variant) else None
 
     def _word_day(self, text: str, today: date) -> str:
         day = read_date(text)

@@ -89,3 +89,9 @@ def test_it_is_the_row_that_was_found_or_the_one_being_chosen(weight):
 def test_a_class_may_be_described(embedded, call):
     talk = call(embedded).say("Madrid to Sevilla tomorrow", "book it", "two", "the cheap class")
     assert talk.slots["class"] == "standard"
+
+
+def test_only_a_refusal_refuses_a_move_that_has_not_begun(weight):
+    for wish in ("I need to", "I want to", "I have to", "can I"):
+        assert weight("inform(task=move)", f"{wish} move my appointment", OPENING) > 0.9, wish
+    assert weight("inform(task=move)", "I don't want to move my appointment", OPENING) < 0.5

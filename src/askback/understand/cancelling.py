@@ -34,7 +34,7 @@ class Cancelling:
             listed([language], f"cancelling.{name}")
             for name in ("verbs", "against", "between", "keeping", "owning", "plain")
         )
-        self._yes = listed([language], "words.yes")
+        self._yes, self._no = listed([language], "words.yes"), listed([language], "words.no")
         self._reserving = listed([language], "words.reserving", "words.no", "cancelling.unsure")
         self._tasks, code = domain.tasks, language.code
         named = (
@@ -76,6 +76,11 @@ class Cancelling:
     def is_theirs(self, words: Words) -> bool:
         """ "My appointment" is one that the caller has already, not the one being made."""
         return self._owning.found(words)
+
+    def is_unopposed(self, words: Words) -> bool:
+        """No word in it could turn a task down."""
+        opposing = (self._verbs, self._against, self._keeping, self._no)
+        return not any(terms.found(words) for terms in opposing)
 
     def settle(self, acts: list[Act], stance: Stance) -> list[Act]:
         """The detector's acts, made to agree with the stance."""

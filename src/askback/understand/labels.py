@@ -100,6 +100,14 @@ class LabelReader:
             return []
         return [act(Kind.INFORM, TASK, name) for name in self._moves if name != context.task]
 
+    def unrefused(self, units: Sequence[Unit], context: Context) -> dict[Act, Act]:
+        """A move that has not begun is not refused by a sentence with no refusal in it."""
+        idle = [name for name in self._moves if context.values.get(TASK) != name]
+        words = tuple([one.word for unit in units for one in unit.tokens]) if idle else ()
+        if not idle or not self.cancelling.is_unopposed(words):
+            return {}
+        return {act(Kind.DENY, TASK, name): act(Kind.INFORM, TASK, name) for name in idle}
+
     def join(self, values: Acts, others: Sequence[Act]) -> Acts:
         """In a fixed order, so that equal readings compare equal. A value beats a slot's name."""
         acts = set(values)

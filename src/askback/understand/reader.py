@@ -117,6 +117,8 @@ class _Turn:
         others, doubts = self._detect(_settled(units, best), tuple(best.values()), stance)
         if implied:
             others = [(_with_implied(acts, implied), share) for acts, share in others]
+        if meant := decoder.labels.unrefused(units, context):
+            others = [([meant.get(one, one) for one in acts], share) for acts, share in others]
         if best and (idle := decoder.labels.amending(units, context)):
             others = [([one for one in acts if one not in idle], share) for acts, share in others]
         for tagged, likelihood in taggings:

@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import os
 import runpy
 import shutil
@@ -15,6 +16,9 @@ import askback
 from askback import Agent
 from askback.agent.switchboard import take_turn
 from askback.domain.scaffold import create_agent
+
+# The workers' heaps are large, and the collector would walk them far more often than is useful.
+gc.set_threshold(50_000, 20, 100)
 
 ROOT = Path(__file__).parents[1]
 NOW = "2027-03-10T09:00"  # A Wednesday.
